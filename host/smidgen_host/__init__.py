@@ -1,0 +1,1 @@
+"""Smidgen on the computer."""

@@ -1,0 +1,1 @@
+"""Reaching MicroPython: a real board, an emulated one or the unix port."""
