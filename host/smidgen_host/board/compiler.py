@@ -1,0 +1,128 @@
+"""Compiling the device code to .mpy files, which load in a fraction of the heap that source needs."""
+
+import ast
+import hashlib
+import importlib.metadata
+import importlib.util
+import subprocess
+import tempfile
+from pathlib import Path
+
+import mpy_cross
+
+from smidgen_host.board.cache import cached_folder
+
+PACKAGES = ("smidgen", "smidgen_shared")
+
+# In the order of their codes in `sys.implementation._mpy`; 0 means that there is no emitter.
+_ARCHES = (
+    None,
+    "x86",
+    "x64",
+    "armv6",
+    "armv6m",
+    "armv7m",
+    "armv7em",
+    "armv7emsp",
+    "armv7emdp",
+    "xtensa",
+    "xtensawin",
+    "rv32imc",
+    "rv64imc",
+)
+# Native code loads only on firmware with the ABI of our mpy-cross: 6.3, MicroPython 1.23 and later.
+_MPY_VERSION = 6
+_NATIVE_ABI = 3
+
+_EMITTER_DECORATORS = {"micropython.viper", "micropython.native"}
+_VIPER_CASTS = {"ptr8", "ptr16", "ptr32", "uint"}
+
+
+class CompileError(Exception):
+    """mpy-cross refused a source file. The message is its own, with the file and the line."""
+
+
+def loads_bytecode(mpy: int) -> bool:
+    """Whether firmware with this `sys.implementation._mpy` loads our .mpy files at all."""
+    return mpy & 0xFF == _MPY_VERSION
+
+
+def native_arch(mpy: int) -> str | None:
+    """The arch to compile for, given `sys.implementation._mpy`; None where only bytecode loads."""
+    abi, code = mpy >> 8 & 0x3, mpy >> 10 & 0xF
+    if not loads_bytecode(mpy) or abi != _NATIVE_ABI or code >= len(_ARCHES):
+        return None
+    return _ARCHES[code]
+
+
+def compiled_library(arch: str | None) -> Path:
+    """A cached folder with both device packages as .mpy files: native for `arch`, or bytecode."""
+    sources = _library_sources()
+    # This file is in the key because it decides how the sources are compiled.
+    digest = hashlib.sha256(Path(__file__).read_bytes())
+    digest.update(repr((importlib.metadata.version("mpy-cross"), sources)).encode())
+
+    def compile_into(folder: Path) -> None:
+        for name, source in sources.items():
+            output = (folder / name).with_suffix(".mpy")
+            output.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                # Each module's name stays on the heap, so embed it without its folders.
+                output.write_bytes(compile_source(source, Path(name).name, arch))
+            except CompileError as error:
+                error.add_note(f"while compiling {name} for {arch or 'bytecode'}")
+                raise
+
+    return cached_folder(f"library/{arch or 'bytecode'}-{digest.hexdigest()[:16]}", compile_into)
+
+
+def compile_source(source: str, name: str, arch: str | None) -> bytes:
+    """The .mpy bytes of one module. Tracebacks on the board will call it `name`."""
+    if arch is None:
+        source = without_viper(source, name)
+    # Through files, because Windows would translate newlines in piped output.
+    with tempfile.TemporaryDirectory() as folder:
+        text, compiled = Path(folder, "module.py"), Path(folder, "module.mpy")
+        text.write_text(source, encoding="utf-8")
+        options = [f"-march={arch}"] if arch else []
+        process = mpy_cross.run(
+            *options, "-s", name, "-o", compiled, text, stderr=subprocess.PIPE, text=True
+        )
+        _, complaint = process.communicate()
+        if process.returncode:
+            raise CompileError(str(complaint).replace(str(text), name).strip())
+        return compiled.read_bytes()
+
+
+def without_viper(source: str, name: str = "<source>") -> str:
+    """Blank out emitter decorators and the names of viper's casts. Every line keeps its number.
+
+    `ptr8(buffer)` becomes `(buffer)`. Annotations can stay, since bytecode ignores them.
+    """
+    # The parser's columns count bytes of UTF-8.
+    lines = [bytearray(line) for line in source.encode().splitlines(keepends=True)]
+    for node in ast.walk(ast.parse(source, name)):
+        match node:
+            case ast.FunctionDef(decorator_list=decorators):
+                for decorator in decorators:
+                    if ast.unparse(decorator) in _EMITTER_DECORATORS:
+                        lines[decorator.lineno - 1][:] = b"\n"
+            case ast.Call(func=ast.Name(id=cast) as function) if cast in _VIPER_CASTS:
+                # The bracket moves left, so that a cast which starts a line keeps its indent.
+                line, start = lines[function.lineno - 1], function.col_offset
+                end = line.index(b"(", start) + 1
+                line[start:end] = b"(".ljust(end - start)
+    return b"".join(lines).decode()
+
+
+def _library_sources() -> dict[str, str]:
+    """Source text by path, such as "smidgen/__init__.py". Importing `smidgen` needs MicroPython."""
+    sources = {}
+    for package in PACKAGES:
+        spec = importlib.util.find_spec(package)
+        if spec is None or spec.origin is None:
+            raise ModuleNotFoundError(f"{package} is missing: install Smidgen again", name=package)
+        folder = Path(spec.origin).parent
+        for path in sorted(folder.rglob("*.py")):
+            sources[path.relative_to(folder.parent).as_posix()] = path.read_text(encoding="utf-8")
+    return sources
