@@ -24,6 +24,7 @@ _TIME_UNITS = {
 _UNIX_SECONDS = (1.2e9, 2.2e9)  # 2008 to 2039
 _DAY_NUMBERS = ((25_000, 60_000), (1900_01_01, 2100_01_01))  # a spreadsheet's, and YYYYMMDD
 _TELLING_ROWS = 10
+_UNMISTAKABLE_ROWS = 1_000
 
 
 def _words(name: str) -> list[str]:
@@ -41,10 +42,10 @@ def bookkeeping_reason(name: str, survey: Survey) -> str | None:
     if survey.low == survey.high:
         return None
     words = set(_words(name))
+    if "date" in words and any(_within(survey, *span) for span in _DAY_NUMBERS):
+        return "a date or time"
     if _is_timestamp(words, survey):
         return "a timestamp"
-    if "date" in words and any(_within(survey, *span) for span in _DAY_NUMBERS):
-        return "a date"
     if survey.whole and _is_counter(words, survey):
         return "a row counter"
     # A motor's d-axis current is called id too, but is not made of whole numbers from 0 up.
@@ -75,24 +76,21 @@ def _is_timestamp(words: set[str], survey: Survey) -> bool:
     if "timestamp" in words or (subject and subject <= _STAMP_WORDS):
         return True
     if words == {"t"}:  # as often a temperature, which would not start from nothing
-        return (
-            survey.whole
-            and survey.high > 1_000
-            and _runs_forward(survey)
-            or (_ticks_evenly(survey) and survey.low <= survey.largest_step)
-        )
-    if words and subject <= _CLOCK_WORDS and words != {"min"} and words != {"h"}:
+        counts_millis = survey.whole and survey.high > 10_000 and _runs_forward(survey)
+        return counts_millis or (_ticks_evenly(survey) and survey.low <= survey.largest_step)
+    if subject <= _CLOCK_WORDS and (subject or words & {"t", "ms"}) and words != {"t", "min"}:
         return _runs_forward(survey)
-    # response_time in a file sorted by it rises too, but not at an even pace.
-    return bool(words & (_STAMP_WORDS | _CLOCK_WORDS)) and _ticks_evenly(survey)
+    # "hours" or "response_time" rises too in a file sorted by it, but not at an even pace.
+    named = words & (_STAMP_WORDS | _CLOCK_WORDS) or (not subject and len("".join(words)) > 3)
+    return bool(named) and _ticks_evenly(survey)
 
 
 def _is_counter(words: set[str], survey: Survey) -> bool:
-    if words <= _COUNTER_WORDS and survey.rises >= 0.9 * (survey.numbers - 1):
-        return True
-    consecutive = not survey.repeats and survey.high - survey.low == survey.numbers - 1
-    if not consecutive:
+    span, steps = survey.high - survey.low, survey.numbers - 1
+    if words <= _COUNTER_WORDS and survey.rises >= 0.9 * steps and span <= 2 * steps:
+        return True  # with gaps or restarts
+    if survey.repeats or span != steps:
         return False
-    if words & _COUNTER_WORDS:
+    if words & _COUNTER_WORDS or survey.numbers >= _UNMISTAKABLE_ROWS:
         return True
     return survey.low in (0, 1) and survey.numbers >= 2 * _TELLING_ROWS

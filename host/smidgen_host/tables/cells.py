@@ -76,7 +76,11 @@ class Cells:
 
     store: CellStore
     position: int
-    name: str
+    header: str  # empty for a column with no name
+
+    @property
+    def name(self) -> str:
+        return self.header or f"column {self.position + 1}"
 
     def __len__(self) -> int:
         return self.store.starts[-1]

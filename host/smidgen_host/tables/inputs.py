@@ -11,11 +11,12 @@ from .cells import Cells
 from .columns import Column
 from .moments import holds_moments
 from .numbers import Notation, not_a_number
-from .spelling import NUMBER, ORDINAL, QUANTITY
+from .spelling import NUMBER, ORDINAL, QUANTITY, fits
 from .survey import Survey, survey_column
 
 MAX_CATEGORIES = 10_000
 _TELLING_ROWS = 20
+_PANDAS_UNNAMED = "Unnamed: [0-9]+"
 _OTHER_REMEDY = ", or ignore the column, or declare it categorical"
 
 
@@ -31,6 +32,8 @@ def as_categories(column: Cells) -> Column:
 
 def judge_column(column: Cells, notation: Notation, forced: bool) -> Column | str:
     """The input that the column makes or, unless `forced`, the reason to leave it out."""
+    if not forced and (not column.header or fits(_PANDAS_UNNAMED, column.header)):
+        return "unnamed"
     if holds_moments(column):
         return Column(column.name) if forced else "a date or time"
     survey = survey_column(column, notation)

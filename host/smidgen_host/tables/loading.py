@@ -1,6 +1,8 @@
 """From a path to named columns, with every failure put in a user's terms."""
 
+import csv
 import zipfile
+import zlib
 from collections import Counter
 from pathlib import Path
 
@@ -15,27 +17,27 @@ from .formats.header import FILLER
 from .spelling import fits
 
 _TOTAL = "(grand |sub)?totals?:?|sum:?"
+# What the libraries raise for a damaged file. A workbook's broken XML is a SyntaxError.
+_READ_ERRORS = (
+    *(OSError, EOFError, ValueError, KeyError, SyntaxError),
+    *(csv.Error, zipfile.BadZipFile, zlib.error, pa.ArrowException),
+)
 
 
 def load_columns(path: Path) -> list[Cells]:
     names, store = _read(path)
     if not store.starts[-1]:
         raise UserError(f"{path} has a header but no rows of data.")
-    columns = [Cells(store, at, name or f"column {at + 1}") for at, name in enumerate(names)]
-    columns = [column for column in columns if names[column.position] or not _is_blank(column)]
+    columns = [Cells(store, position, name) for position, name in enumerate(names)]
+    columns = [column for column in columns if column.header or not _is_blank(column)]
     if not columns:
         raise UserError(f"{path} has no columns.")
     name, count = Counter(column.name for column in columns).most_common(1)[0]
     if count > 1:
         raise UserError(f"{path} has {count} columns named {name!r}. Give each its own name.")
-    if not path.suffix.lower() in (".parquet", ".pq", ".npy"):
-        _refuse_total_row(columns)
+    _refuse_total_row(columns)
+    pa.default_memory_pool().release_unused()  # the parser's buffers, which training can use
     return columns
-
-
-def is_unnamed(name: str) -> bool:
-    """Whether a name only stands in for an empty header cell, here or in pandas."""
-    return fits("(column|unnamed:) [0-9]+", name) and not name.startswith(("C", "u"))
 
 
 def _read(path: Path) -> tuple[list[str], CellStore]:
@@ -49,22 +51,17 @@ def _read(path: Path) -> tuple[list[str], CellStore]:
         return source.names, CellStore(source)
     except UserError:
         raise
-    except (
-        OSError,
-        ValueError,
-        KeyError,
-        SyntaxError,
-        zipfile.BadZipFile,
-        pa.ArrowException,
-    ) as error:
-        if isinstance(error, UnicodeError) or "invalid UTF8" in str(error):
-            raise UserError(f"{path} is not UTF-8 text. Save it as CSV in UTF-8.") from error
-        if "straddl" in str(error):
-            raise UserError(
-                f'{path} has a row of over a megabyte. Look for a quote (") that is never closed.'
-            ) from error
-        cause = str(error).partition("\n")[0]
-        raise UserError(f"{path} cannot be read: {cause}") from error
+    except _READ_ERRORS as error:
+        raise UserError(f"{path} {_explain(error)}") from error
+
+
+def _explain(error: Exception) -> str:
+    cause = str(error).partition("\n")[0]
+    if isinstance(error, UnicodeError) or "invalid UTF8" in cause:
+        return "is not UTF-8 text. Save it as CSV in UTF-8."
+    if isinstance(error, csv.Error) or "straddl" in cause:
+        return 'has a cell or row too long to read. Look for a quote (") that is never closed.'
+    return f"cannot be read: {cause}"
 
 
 def _is_blank(column: Cells) -> bool:
@@ -76,11 +73,9 @@ def _refuse_total_row(columns: list[Cells]) -> None:
     last = len(columns[0]) - 1
     for column in columns:
         text = column.store.cell(last, column.position)
-        if (
-            fits(_TOTAL, text)
-            and last
-            and sum(arrow.fit(_TOTAL, cells).sum() for cells in column) == 1
-        ):
-            raise UserError(f"{column.describe(last)} marks a row of totals. Delete that row.")
+        if last and fits(_TOTAL, text):
+            if sum(arrow.fit(_TOTAL, cells).sum() for cells in column) == 1:
+                raise UserError(f"{column.describe(last)} marks a row of totals. Delete that row.")
+            return
         if text and not fits("[-+0-9.,]+", text):
             return

@@ -1,6 +1,7 @@
 """Dates and times of day as seconds since 1970, or since midnight."""
 
 import datetime
+import itertools
 import re
 
 import numpy as np
@@ -14,6 +15,8 @@ from .spelling import CLOCK, DAY, MISSING_NUMBER, MOMENT
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _SAMPLE_CELLS = 1_000
+_YEAR_LAST = r"(.*[ ,])?\d\d?[-/]\d\d?[-/].*"
+_DOTTED_DAY = r"(0[1-9]|[12]\d|3[01])\.(0[1-9]|1[0-2])\.\d\d"
 _CLOCK_FIELDS = (
     r"(?P<hour>\d+)[:.](?P<minute>\d+)(?:[:.](?P<second>\d+(?:\.\d+)?))? ?(?P<half>[ap]m)?"
     r"[a-z ]*(?:(?P<sign>[-+])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
@@ -22,13 +25,15 @@ _CLOCK_FIELDS = (
 
 def holds_moments(column: Cells) -> bool:
     """Whether most of the column's first values are dates or times."""
-    for cells in column:
-        if not arrow.is_text(cells):
-            return False
-        values = arrow.select(cells, ~_is_missing(cells))[:_SAMPLE_CELLS]
-        if len(values):
-            return bool(arrow.fit(MOMENT, values).mean() > 0.5)
-    return False
+    values = _first_values(column)
+    return 2 * int(arrow.fit(MOMENT, values).sum()) > len(values)
+
+
+def _first_values(column: Cells) -> pa.Array:
+    for cells in itertools.takewhile(arrow.is_text, column):
+        if len(values := arrow.select(cells, ~_is_missing(cells))):
+            return values[:_SAMPLE_CELLS]
+    return arrow.from_texts([])
 
 
 def _is_missing(cells: pa.Array) -> np.ndarray:
@@ -41,11 +46,10 @@ def read_moments(column: Cells, order_only: bool = False) -> np.ndarray:
     03/04/2024 is read the one way that fits the whole column. If both ways fit, it is an error,
     unless `order_only` and they put the rows in the same order.
     """
-    has_days = any(arrow.fit(f".*(?:{DAY}).*", cells).any() for cells in _undotted(column))
-    seconds, bad_row = _read(column, has_days, day_first=True)
-    if not any(arrow.fit(r"(.*[ ,])?\d\d?[-/]\d\d?[-/].*", cells).any() for cells in column):
-        other, other_bad_row = seconds, bad_row
-    else:
+    values = _first_values(column)
+    has_days = _has_days(values)
+    seconds, bad_row = other, other_bad_row = _read(column, has_days, day_first=True)
+    if arrow.fit(_YEAR_LAST, values).any():
         other, other_bad_row = _read(column, has_days, day_first=False)
 
     if bad_row is not None and other_bad_row is not None:
@@ -64,13 +68,9 @@ def read_moments(column: Cells, order_only: bool = False) -> np.ndarray:
     return seconds
 
 
-def _undotted(column: Cells) -> list[pa.Array]:
-    """A sample without bare times such as 18.00.00, which a date's pattern also fits."""
-    samples = (arrow.select(cells, ~_is_missing(cells))[:_SAMPLE_CELLS] for cells in column)
-    sample = next((cells for cells in samples if len(cells)), arrow.from_texts([]))
-    dotted = arrow.fit(r"\d\d?\.\d\d\.\d\d", sample)
-    are_days = arrow.fit(r"(0[1-9]|[12]\d|3[01])\.(0[1-9]|1[0-2])\.\d\d", sample)[dotted].all()
-    return [sample if are_days else arrow.select(sample, ~dotted)]
+def _has_days(values: pa.Array) -> bool:
+    """False for bare times of day. Values such as 18.03.24 are days if they all can be."""
+    return not arrow.fit(CLOCK, values).all() or bool(arrow.fit(_DOTTED_DAY, values).all())
 
 
 def _same_order(first: np.ndarray, second: np.ndarray) -> bool:

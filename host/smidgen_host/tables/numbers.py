@@ -41,7 +41,7 @@ class Notations:
         if shown == {Notation.POINT}:
             return Notation.POINT
         # Beside decimal commas, 45.123 may have a thousands point or come from another program.
-        has_points = any(arrow.is_text(cells) and _has_marks(cells, r"\.") for cells in column)
+        has_points = any(arrow.is_text(cells) and _has_points(cells) for cells in column)
         return Notation.WHOLE if has_points else Notation.COMMA
 
     def _shown_by(self, column: Cells) -> Notation | None:
@@ -50,8 +50,8 @@ class Notations:
         return self._own[column.position]
 
 
-def _has_marks(cells: pa.Array, mark: str) -> bool:
-    return arrow.may_contain(cells, b".") and arrow.fit(f".*[0-9]{mark}[0-9].*", cells).any()
+def _has_points(cells: pa.Array) -> bool:
+    return arrow.may_contain(cells, b".") and bool(arrow.fit(r".*[0-9]\.[0-9].*", cells).any())
 
 
 def _evident_notation(column: Cells) -> Notation | None:

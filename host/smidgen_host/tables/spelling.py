@@ -18,17 +18,20 @@ _EXPONENT = r"(?:e[-+]?[0-9]+)?"
 
 def _number(mark: str, group: str) -> str:
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:(?:{group})[0-9]{{3}})+)"
-    return rf"[-+−]?(?:(?:{whole}(?:{mark}[0-9]*)?|{mark}[0-9]+){_EXPONENT}|inf|infinity)"
+    return rf"[-+−]?(?:{whole}(?:{mark}[0-9]*)?|{mark}[0-9]+){_EXPONENT}"
 
 
-PLAIN_NUMBER = _number(r"\.", GROUP_SPACE)
-POINT_NUMBER = _number(r"\.", f",|{GROUP_SPACE}")
-COMMA_NUMBER = _number(",", rf"\.|{GROUP_SPACE}")
+_INFINITY = "[-+−]?inf(?:inity)?"
+_FINITE_POINT = _number(r"\.", f",|{GROUP_SPACE}")
+_FINITE_COMMA = _number(",", rf"\.|{GROUP_SPACE}")
+PLAIN_NUMBER = _number(r"\.", GROUP_SPACE) + f"|{_INFINITY}"
+POINT_NUMBER = f"{_FINITE_POINT}|{_INFINITY}"
+COMMA_NUMBER = f"{_FINITE_COMMA}|{_INFINITY}"
 NUMBER = f"{POINT_NUMBER}|{COMMA_NUMBER}"
 
 # A reading that something was added to: "25.6 °C", "$12", "<0.5", "(3.5)", "3.5-", "0x1F".
 _UNIT = r"[^-0-9_+ .,][^0-9_]{0,15}[23]?"
-QUANTITY = rf"[-+(]?[$€£¥<>~≤≥]? ?(?:{NUMBER})(?:-| ?{_UNIT})?|0x[0-9a-f]+"
+QUANTITY = rf"[-+(]?[$€£¥<>~≤≥]? ?(?:{_FINITE_POINT}|{_FINITE_COMMA})(?:-| ?{_UNIT})?|0x[0-9a-f]+"
 ORDINAL = "[0-9]+(?:st|nd|rd|th)"
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"

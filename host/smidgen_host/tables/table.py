@@ -14,7 +14,7 @@ from .cells import Cells
 from .columns import Column, Matrix
 from .disk_matrix import DiskMatrix
 from .inputs import as_categories, judge_column
-from .loading import is_unnamed, load_columns
+from .loading import load_columns
 from .moments import holds_moments, read_moments
 from .numbers import Notations, read_numbers, to_float32
 from .spelling import key_of
@@ -102,8 +102,6 @@ class Table:
                 continue
             if name in coded:
                 verdict = as_categories(column)
-            elif name not in forced and is_unnamed(name):
-                verdict = "unnamed"
             else:
                 verdict = judge_column(column, self._notations.of(column), name in forced)
             if isinstance(verdict, Column):

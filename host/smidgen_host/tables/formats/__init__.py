@@ -9,7 +9,7 @@ from ..cells import Source
 
 def open_source(path: Path) -> Source:
     # Imported here so that a CSV file does not pay for the Parquet and Excel libraries.
-    match path.suffix.lower():
+    match Path(path.name.lower().removesuffix(".gz")).suffix:
         case ".parquet" | ".pq":
             from .parquet import open_parquet
 
@@ -22,7 +22,7 @@ def open_source(path: Path) -> Source:
             from .npy import open_npy
 
             return open_npy(path)
-        case ".xls" | ".ods" | ".zip" | ".npz" | ".json" | ".jsonl" as suffix:
+        case ".xls" | ".ods" | ".zip" | ".npz" | ".json" | ".jsonl" | ".svm" as suffix:
             raise UserError(
                 f"{path}: Smidgen does not read {suffix} files. "
                 "Save the table as CSV, Parquet, xlsx or .npy."

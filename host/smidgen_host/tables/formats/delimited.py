@@ -1,6 +1,5 @@
 """CSV, TSV and their relatives, plain or compressed, streamed through Arrow's parser."""
 
-import csv
 import io
 import itertools
 from collections import deque
@@ -28,10 +27,7 @@ def open_delimited(path: Path) -> Source:
     with io.TextIOWrapper(_open(path), encoding="utf-8-sig") as text:
         lines = list(itertools.islice(text, SAMPLE_ROWS))
     place = f"{path}, line"
-    try:
-        dialect = find_dialect(lines)
-    except csv.Error as error:
-        raise UserError(f"{path} is not a table of text, or has an unclosed quote.") from error
+    dialect = find_dialect(lines)
     if not dialect.rows:
         raise UserError(f"{path} is empty. It needs a header and rows of data.")
     header = find_header(dialect.rows, place)
@@ -120,12 +116,13 @@ class _Parser:
             )
 
     def _refuse_swallowed_rows(self, cells: list[str], line: int) -> None:
-        """A note may span lines, but lines shaped like the table's rows betray a stray quote."""
-        for cell in cells:
-            inner = cell.splitlines()
-            counts = [text.count(self._separator) for text in inner[1:]]
-            whole_rows = counts.count(self._width - 1)
-            if counts and (2 * whole_rows > len(counts) or sum(map(bool, counts)) > 20):
+        """A note may span lines, but one that splits like the table's rows has a stray quote."""
+        for position, cell in enumerate(cells):
+            counts = [text.count(self._separator) for text in cell.splitlines() if text.strip()]
+            if len(counts) < 2:
+                continue
+            ends_row = counts[0] >= self._width - 1 - position and counts[1] >= position
+            if ends_row or (len(counts) > 2 and set(counts[1:-1]) == {self._width - 1}):
                 raise UserError(
                     f'{self._path}, line {line} opens a quote (") that runs over the rows below '
                     "it. Close or remove the quote."

@@ -1,5 +1,6 @@
 """Finding the column names among a sheet's first rows, below any titles and notes."""
 
+import statistics
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from ..spelling import MISSING_NUMBER, MOMENT, NUMBER, QUANTITY, fits
 SAMPLE_ROWS = 200
 FILLER = ",; \t"  # what exports leave in cells that hold nothing
 _TYPICAL_ROWS = 20
+_BRACKETED_UNIT = r"[\[(].{1,8}[\])]"
 
 
 @dataclass(frozen=True)
@@ -26,24 +28,36 @@ class Row:
 def find_header(rows: Sequence[Row], place: str) -> Row:
     """The fullest row above the data. `rows` is not empty and holds no empty row."""
     typical = rows[len(rows) // 2 :][-_TYPICAL_ROWS:]
+    usual_fill = statistics.median_low(row.filled for row in typical)
     shapes = _column_shapes(typical) if len(rows) > 1 else _lone_row_shapes(rows[0])
-    least_filled = min(row.filled for row in typical)
-    is_data = (row.filled >= least_filled and _is_data(row, shapes, rows) for row in rows)
-    first_data = next((index for index, found in enumerate(is_data) if found), None)
-    above = rows[:first_data]
-    # The header may leave an index column unnamed, but a title fills far less than the data.
-    if not above or 2 * max(row.filled for row in above) < least_filled + (least_filled == 2):
-        if not (above and above[-1].cells[0] == ""):
-            raise _no_header(rows[len(above)], place)
 
-    fullest = max(row.filled for row in above)
-    header, *others = [row for row in above if row.filled == fullest]
-    if first_data is not None:
-        # Notes as wide as the table are told from the header by the empty line below them.
-        lines = {row.line for row in above}
-        header = next((row for row in reversed(others) if row.line - 1 not in lines), header)
-        _refuse_second_header(header, above, shapes, place)
+    above: list[Row] = []
+    for row in rows:
+        if not _is_data(row, shapes) or (row is rows[0] and _has_numbers_for_names(rows)):
+            above.append(row)
+        elif row.filled >= usual_fill:  # a shorter one may be a note, such as "Rate,100"
+            if not any(2 * _names_in(other) > usual_fill for other in above):
+                raise _no_header(row, place)
+            break
+
+    fullest = max(map(_names_in, above))
+    header, *others = [row for row in above if _names_in(row) == fullest]
+    # Notes as wide as the table are told from the header by the empty line below them.
+    lines = {row.line for row in rows}
+    for row in others:
+        if row.line - 1 not in lines and _could_name(row, shapes):
+            header = row
+    _refuse_second_header(header, above, shapes, place)
     return header
+
+
+def _names_in(row: Row) -> int:
+    """pandas and R leave the first column's name empty, which makes no less of a header."""
+    return row.filled + (not row.cells[0] and row.filled == len(row.cells) - 1)
+
+
+def _could_name(row: Row, shapes: dict[int, str]) -> bool:
+    return bool(shapes) and _agreement(row, shapes) == [False] * len(shapes)
 
 
 def _shape(cell: str) -> str | None:
@@ -75,34 +89,38 @@ def _agreement(row: Row, shapes: dict[int, str]) -> list[bool]:
     return [shape == shapes[at] for at, shape in found.items() if shape]
 
 
-def _is_data(row: Row, shapes: dict[int, str], rows: Sequence[Row]) -> bool:
+def _is_data(row: Row, shapes: dict[int, str]) -> bool:
     agrees = _agreement(row, shapes)
-    return 2 * sum(agrees) > len(agrees) and not (row is rows[0] and _has_numbers_for_names(rows))
+    return 2 * sum(agrees) > len(agrees)
 
 
 def _has_numbers_for_names(rows: Sequence[Row]) -> bool:
-    """As pandas writes 0,1,2 and a spectrometer 400,410,420,label."""
+    """As pandas writes 0,1,2 and a spectrometer 400,410,420,...,label."""
     first, *rest = rows
     numbers = [int(cell) for cell in first.cells if fits("[0-9]{1,9}", cell)]
-    if len(numbers) < 3 or numbers != sorted(set(numbers)):
-        return False
     words = [(at, cell) for at, cell in enumerate(first.cells) if _shape(cell) == "word"]
-    recurs = any(row.cells[at : at + 1] == [cell] for at, cell in words for row in rest)
-    counts_from_zero = numbers == list(range(len(numbers)))
-    return not recurs and (counts_from_zero or (bool(words) and len(numbers) >= 8))
+    if first.filled < 3 or len(numbers) + len(words) < first.filled:
+        return False
+    if any(row.cells[at : at + 1] == [cell] for at, cell in words for row in rest):
+        return False
+    is_spectrum = bool(words) and len(numbers) >= 8 and numbers == sorted(set(numbers))
+    return is_spectrum or (len(numbers) > 1 and numbers == list(range(len(numbers))))
 
 
 def _refuse_second_header(
     header: Row, above: Sequence[Row], shapes: dict[int, str], place: str
 ) -> None:
-    for row in above:
-        agrees = _agreement(row, shapes)
-        repeats = [cell.lower() for cell in row.cells] == [cell.lower() for cell in header.cells]
-        if row.line > header.line and len(agrees) > 1 and not any(agrees) and not repeats:
-            raise UserError(
-                f"{place} {row.line} looks like units or a second row of names. "
-                "Keep one row of column names above the data."
-            )
+    row = next((row for row in above if row.line == header.line + 1), None)
+    if row is None or list(map(str.lower, row.cells)) == list(map(str.lower, header.cells)):
+        return
+    agrees = _agreement(row, shapes)
+    has_units = any(fits(_BRACKETED_UNIT, cell) for cell in row.cells)
+    has_units |= not "".join(row.cells).strip("-")  # a dash stands for "no unit"
+    if not any(agrees) and (len(agrees) > 1 or (shapes and has_units)):
+        raise UserError(
+            f"{place} {row.line} looks like units or a second row of names. "
+            "Keep one row of column names above the data."
+        )
 
 
 def _no_header(row: Row, place: str) -> UserError:
