@@ -61,8 +61,14 @@ RECIPES = {
         port="qemu",
         product="firmware.elf",
         additions=("aes", "board"),
-        # Debian's C library is built for this exact architecture string.
-        settings=("BOARD=VIRT_RV32", "RV32_ARCH=rv32imac -misa-spec=2.2", *_BOARD_SETTINGS),
+        settings=(
+            "BOARD=VIRT_RV32",
+            # Debian's C library is built for this exact architecture string.
+            "RV32_ARCH=rv32imac -misa-spec=2.2",
+            # Keeps variables in plain .bss, the one section that the port clears after a reset.
+            "CFLAGS_EXTRA=-fno-data-sections -msmall-data-limit=0",
+            *_BOARD_SETTINGS,
+        ),
     ),
 }
 

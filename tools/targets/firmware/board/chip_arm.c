@@ -9,6 +9,7 @@
 #define INTERRUPT_ENABLE REGISTER(0xe000e100)
 #define SYSTEM_VECTORS 16
 
+#define UART_DATA REGISTER(0x40004000)
 #define UART_CONTROL REGISTER(0x40004008)
 #define UART_RECEIVE_INTERRUPT_ON (1 << 3)
 #define UART_INTERRUPT_CLEAR REGISTER(0x4000400c)
@@ -40,8 +41,8 @@ void chip_start(void) {
     vectors[SYSTEM_VECTORS + UART_IRQ] = (uint32_t)on_uart;
     VECTOR_TABLE = (uint32_t)vectors;
     UART_CONTROL |= UART_RECEIVE_INTERRUPT_ON;
-    // A byte that came before this raised no interrupt, and would block all later ones.
-    console_receive();
+    // QEMU offers no input until this register is read, and an unread byte would block the rest.
+    (void)UART_DATA;
     INTERRUPT_ENABLE = 1 << UART_IRQ;
 }
 
