@@ -1,4 +1,4 @@
-"""Compiling the device code to .mpy files, which load in a fraction of the heap that source needs."""
+"""Compiling the device code to .mpy files, which need far less heap to import than source."""
 
 import ast
 import hashlib
