@@ -22,7 +22,7 @@ class Notation(enum.Enum):
     POINT = spelling.POINT_NUMBER  # 1,234.5
     COMMA = spelling.COMMA_NUMBER  # 1.234,5
     PLAIN = spelling.PLAIN_NUMBER  # 1234.5, with nothing to say what a comma would mean
-    WHOLE = f"[-+−]?[0-9]+(?:{spelling.GROUP_SPACE}[0-9]{{3}})*"  # nor what a point would
+    WHOLE = spelling.WHOLE_NUMBER  # 1234, with nothing to say what a point would mean either
 
 
 class Notations:
@@ -88,7 +88,7 @@ def _respell(numbers: pa.Array, notation: Notation) -> pa.Array:
     group = r"\." if notation is Notation.COMMA else ","
     numbers = arrow.compute.replace_substring_regex(numbers, f"{group}|{spelling.GROUP_SPACE}", "")
     numbers = arrow.compute.replace_substring(numbers, ",", ".")
-    return arrow.compute.replace_substring(numbers, "−", "-")
+    return arrow.compute.replace_substring(numbers, spelling.MINUS, "-")
 
 
 def read_numbers(column: Cells, first_row: int, cells: pa.Array, notation: Notation) -> np.ndarray:

@@ -12,21 +12,23 @@ MISSING = ("", "?", ".")
 # Only among numbers: as a category, "NA" may be North America and "none" a real answer.
 MISSING_NUMBER = (*MISSING, "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none", "-", "--")
 
-GROUP_SPACE = "[ '’\u00a0\u2009\u202f]"
+MINUS = "\N{MINUS SIGN}"
+GROUP_SPACE = "[ '\u2019\u00a0\u2009\u202f]"
 _EXPONENT = r"(?:e[-+]?[0-9]+)?"
 
 
 def _number(mark: str, group: str) -> str:
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:(?:{group})[0-9]{{3}})+)"
-    return rf"[-+−]?(?:{whole}(?:{mark}[0-9]*)?|{mark}[0-9]+){_EXPONENT}"
+    return rf"[-+{MINUS}]?(?:{whole}(?:{mark}[0-9]*)?|{mark}[0-9]+){_EXPONENT}"
 
 
-_INFINITY = "[-+−]?inf(?:inity)?"
+_INFINITY = f"[-+{MINUS}]?inf(?:inity)?"
 _FINITE_POINT = _number(r"\.", f",|{GROUP_SPACE}")
 _FINITE_COMMA = _number(",", rf"\.|{GROUP_SPACE}")
 PLAIN_NUMBER = _number(r"\.", GROUP_SPACE) + f"|{_INFINITY}"
 POINT_NUMBER = f"{_FINITE_POINT}|{_INFINITY}"
 COMMA_NUMBER = f"{_FINITE_COMMA}|{_INFINITY}"
+WHOLE_NUMBER = f"[-+{MINUS}]?[0-9]+(?:{GROUP_SPACE}[0-9]{{3}})*"
 NUMBER = f"{POINT_NUMBER}|{COMMA_NUMBER}"
 
 # A reading that something was added to: "25.6 °C", "$12", "<0.5", "(3.5)", "3.5-", "0x1F".

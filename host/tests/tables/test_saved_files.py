@@ -24,7 +24,7 @@ SAVED = {
     "thousands commas": CLEAN.replace("1200", '"1,200"'),
     "thousands points": EUROPEAN.replace("1200", "1.200,0"),
     "thousands spaces": EUROPEAN.replace("1200", "1\u00a0200"),
-    "typographic minus": CLEAN.replace("-", "−"),
+    "typographic minus": CLEAN.replace("-", "\N{MINUS SIGN}"),
     "byte-order mark": "\ufeff" + CLEAN,
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
