@@ -1,8 +1,8 @@
-from typing import Any
-
 # Viper's pointers are both casts and annotations that accept any buffer or address. No class can
-# say that, and the classes in micropython-stubs refuse an array as an argument.
-ptr8: Any
-ptr16: Any
-ptr32: Any
+# say that, and those in micropython-stubs refuse an array as an argument. A name from a module
+# that does not exist has an unknown type, which is allowed in both places.
+from _viper import ptr8 as ptr8
+from _viper import ptr16 as ptr16
+from _viper import ptr32 as ptr32
+
 uint = int
