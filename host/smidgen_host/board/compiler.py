@@ -39,7 +39,7 @@ _VIPER_CASTS = {"ptr8", "ptr16", "ptr32", "uint"}
 
 
 class CompileError(Exception):
-    """mpy-cross refused a source file. The message is its own, with the file and the line."""
+    """mpy-cross refused a source file. The message holds its complaint."""
 
 
 def loads_bytecode(mpy: int) -> bool:
@@ -70,8 +70,7 @@ def compiled_library(arch: str | None) -> Path:
                 # Each module's name stays on the heap, so embed it without its folders.
                 output.write_bytes(compile_source(source, Path(name).name, arch))
             except CompileError as error:
-                error.add_note(f"while compiling {name} for {arch or 'bytecode'}")
-                raise
+                raise CompileError(f"{name}, for {arch or 'bytecode'}: {error}") from None
 
     return cached_folder(f"library/{arch or 'bytecode'}-{digest.hexdigest()[:16]}", compile_into)
 
