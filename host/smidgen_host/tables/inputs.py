@@ -17,7 +17,7 @@ from .survey import Survey, survey_column
 MAX_CATEGORIES = 10_000
 _TELLING_ROWS = 20
 _PANDAS_UNNAMED = "Unnamed: [0-9]+"
-_OTHER_REMEDY = ", or ignore the column, or declare it categorical"
+_OTHER_REMEDY = ", or name the column in --ignore or --categorical"
 
 
 def as_categories(column: Cells) -> Column:

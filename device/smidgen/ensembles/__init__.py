@@ -1,0 +1,1 @@
+"""Ensembles: members as they are stored, and their vote."""

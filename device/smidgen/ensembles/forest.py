@@ -1,0 +1,104 @@
+"""Trees stored as words, and their vote."""
+
+import micropython
+from micropython import const
+
+from smidgen.words import copy_words
+from smidgen_shared.job import Job
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from array import array
+    from typing import Any
+
+_TREE_HEAD = const(2)
+_SLOT_MASK = const(0xFFF)
+_SPLIT = const(0x1000)
+_EQUALS = const(0x2000)
+_CLASS_MASK = const(0x3F)
+_MORE = const(0x40)
+_HIGH_SHIFT = const(14)
+_MOST_REACH = const(1 << 23)
+_CLASS_BITS = const(6)
+
+
+class Forest:
+    def __init__(
+        self, job: Job, memory: "dict[str, Any]", keys: "array[int]", votes: "array[int]"
+    ) -> None:
+        self.job, self.code, self.keys, self.votes = job, memory["TREE"], keys, votes
+        self.classes = job.classes
+        self.clear()
+
+    def clear(self) -> None:
+        self.used = self.reach = 0
+
+    def restore(self, words: int) -> None:
+        """Take in the trees that were read into the first `words` of the code."""
+        while self.used < words:
+            self.reach += self.code[self.used + 1]
+            self.used += self.code[self.used]
+
+    def add(self, learner: "Any") -> None:
+        code = self.code
+        if self.job.trained >= self.job.rounds:
+            oldest = code[0]
+            self.used -= oldest
+            self.reach -= code[1]
+            copy_words(code, 0, code, oldest, self.used)
+        learner.emit(code, self.used)
+        self.restore(self.used + 1)
+
+    @micropython.viper
+    def decide(self) -> int:
+        return int(_tally(self.code, self.keys, self.votes, self.classes, self.used, self.reach))
+
+    def tally(self) -> None:
+        """Put every class's whole vote in `votes`."""
+        votes = self.votes
+        _tally(self.code, self.keys, votes, self.classes, self.used, 2 * _MOST_REACH - 1)
+        for label in range(self.classes):
+            votes[label] >>= _CLASS_BITS
+
+
+@micropython.viper
+def _tally(code: ptr32, keys: ptr32, votes: ptr32, classes: int, used: int, reach: int) -> int:
+    """Walk trees until the rest, which can add `reach`, cannot change the leader. Return it.
+
+    A vote's low bits break ties for the lower class. Votes stay below 2**29 with them.
+    """
+    for label in range(classes):
+        votes[label] = _CLASS_MASK - label
+    top = _CLASS_MASK
+    second = _CLASS_MASK - 1
+    tree = 0
+    while tree < used:
+        at = tree + _TREE_HEAD
+        word = code[at]
+        while word & _SPLIT:
+            key = uint(keys[word & _SLOT_MASK])
+            if key != uint(code[at + 1]) if word & _EQUALS else key > uint(code[at + 1]):
+                at += word >> _HIGH_SHIFT
+            else:
+                at += 2
+            word = code[at]
+        while True:
+            before = votes[word & _CLASS_MASK]
+            vote = before + (word >> _HIGH_SHIFT << _CLASS_BITS)
+            votes[word & _CLASS_MASK] = vote
+            if before == top:
+                top = vote
+            elif vote > top:
+                second = top
+                top = vote
+            elif vote > second:
+                second = vote
+            if word & _MORE == 0:
+                break
+            at += 1
+            word = code[at]
+        reach -= code[tree + 1]
+        if top - second > reach << _CLASS_BITS:
+            break
+        tree += code[tree]
+    return _CLASS_MASK - (top & _CLASS_MASK)

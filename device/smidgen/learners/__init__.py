@@ -1,0 +1,1 @@
+"""Learners: each turns one weighted sample into one member, in small steps."""

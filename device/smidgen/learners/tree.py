@@ -1,0 +1,253 @@
+"""A classification tree, grown best split first. A stump is one with two leaves."""
+
+import micropython
+from micropython import const
+
+from smidgen.fixed import draw
+from smidgen.learners.learner import Learner
+from smidgen.sample import histogram, totals
+from smidgen.words import copy_words
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from array import array
+    from collections.abc import Iterator
+
+_TREE_HEAD = const(2)
+_SPLIT = const(0x1000)
+_EQUALS = const(0x2000)
+_MORE = const(0x40)
+_HIGH_SHIFT = const(14)
+_FULL_VOTE = const(4095)
+_CATEGORY = const(1)
+_ENTRY_SLOT = const(0xFFF)
+
+# A node of the growing tree.
+_NODE_FIELDS = const(7)
+_START = const(0)  # its rows are entries[START:STOP]
+_STOP = const(1)
+_DEPTH = const(2)
+_GAIN = const(3)
+_FEATURE = const(4)
+_CUT = const(5)  # the last bin on the left, plus MISSING_RIGHT
+_CHILD = const(6)  # the left one, or 0 for a leaf; the right one follows it
+_SIZE = const(_GAIN)  # once it has grown: words in its subtree
+_PLACE = const(_DEPTH)  # and where they go
+_MISSING_RIGHT = const(0x100)
+_CUT_BIN = const(0xFF)
+
+
+class Tree(Learner):
+    count = 0
+
+    def steps(self) -> "Iterator[int]":
+        job, nodes = self.job, self.memory["nodes"]
+        while True:
+            self.count = searched = 0
+            self._add_node(0, self.reservoir.size, 0)
+            while self.count < 2 * job.leaves - 1:
+                while searched < self.count:
+                    node = searched * _NODE_FIELDS
+                    if nodes[node + _DEPTH] < job.depth and self._is_mixed(node):
+                        work = nodes[node + _STOP] - nodes[node + _START] + self.scan_work
+                        wanted = job.tries
+                        for feature in range(job.features):
+                            # Each feature has the same chance, and exactly `tries` are taken.
+                            left = job.features - feature
+                            number = searched * 1024 + feature
+                            if wanted >= left or draw(self.key, number) % left < wanted:
+                                wanted -= 1
+                                self._search(nodes, node, feature)
+                                yield work
+                    searched += 1
+                node = _best_leaf(nodes, self.count)
+                if node < 0:
+                    break
+                self._split(nodes, node)
+            yield 0
+
+    def _add_node(self, start: int, stop: int, depth: int) -> None:
+        nodes, node = self.memory["nodes"], self.count * _NODE_FIELDS
+        nodes[node + _START], nodes[node + _STOP], nodes[node + _DEPTH] = start, stop, depth
+        nodes[node + _GAIN] = nodes[node + _CHILD] = 0
+        self.count += 1
+
+    def _total(self, node: int) -> int:
+        """Sum a node's classes into the cells after the histogram, and return their weight."""
+        nodes = self.memory["nodes"]
+        start, stop = nodes[node + _START], nodes[node + _STOP]
+        entries = self.reservoir.entries
+        return totals(self.cells, entries, start, stop, self.totals_at, self.job.classes)
+
+    def _is_mixed(self, node: int) -> bool:
+        total = self._total(node)
+        return total > self.cells[_heaviest(self.cells, self.totals_at, self.job.classes)]
+
+    @micropython.viper
+    def _search(self, nodes: object, node: int, feature: int):
+        job, reservoir, cells = self.job, self.reservoir, self.cells
+        bins, classes = job.bins, job.classes
+        fields = ptr16(nodes)
+        column = feature * (int(job.sample) + 1)
+        start, stop = fields[node + _START], fields[node + _STOP]
+        histogram(cells, reservoir.entries, start, stop, self.sample, column, bins, classes)
+        least = int(job.leaf_rows) * int(reservoir.unit)
+        is_category = ptr8(self.kinds)[feature] & _CATEGORY
+        if _improve_cut(cells, bins, classes, least, is_category, nodes, node):
+            fields[node + _FEATURE] = feature
+
+    def _split(self, nodes: "array[int]", node: int) -> None:
+        start, stop = nodes[node + _START], nodes[node + _STOP]
+        feature, cut = nodes[node + _FEATURE], nodes[node + _CUT]
+        last = cut & _CUT_BIN
+        first = last if self.kinds[feature] & _CATEGORY else int(cut >= _MISSING_RIGHT)
+        column = feature * (self.job.sample + 1)
+        middle = _partition(self.reservoir.entries, start, stop, self.sample, column, first, last)
+        nodes[node + _GAIN], nodes[node + _CHILD] = 0, self.count * _NODE_FIELDS
+        self._add_node(start, middle, nodes[node + _DEPTH] + 1)
+        self._add_node(middle, stop, nodes[node + _DEPTH] + 1)
+
+    def emit(self, code: "array[int]", at: int) -> None:
+        """Write the finished tree at `code[at]`. Children always come after their parents."""
+        job, nodes = self.job, self.memory["nodes"]
+        votes = job.leaf_votes()
+        for number in range(self.count - 1, -1, -1):
+            node = number * _NODE_FIELDS
+            left = nodes[node + _CHILD]
+            size = 2 + nodes[left + _SIZE] + nodes[left + _NODE_FIELDS + _SIZE] if left else votes
+            nodes[node + _SIZE] = size
+        nodes[_PLACE] = _TREE_HEAD
+        code[at], code[at + 1] = _TREE_HEAD + nodes[_SIZE], 0
+        for number in range(self.count):
+            node = number * _NODE_FIELDS
+            place, left = nodes[node + _PLACE], nodes[node + _CHILD]
+            if not left:
+                code[at + 1] = max(code[at + 1], self._emit_leaf(node, code, at + place))
+                continue
+            jump = 2 + nodes[left + _SIZE]
+            nodes[left + _PLACE], nodes[left + _NODE_FIELDS + _PLACE] = place + 2, place + jump
+            feature, cut = nodes[node + _FEATURE], nodes[node + _CUT]
+            word = _SPLIT | jump << _HIGH_SHIFT | _EQUALS * (self.kinds[feature] & _CATEGORY)
+            code[at + place] = word | feature + job.features * (cut >= _MISSING_RIGHT)
+            edge = feature * job.bins + (cut & _CUT_BIN)
+            copy_words(code, at + place + 1, self.memory["EDGE"], edge, 1)
+
+    def _emit_leaf(self, node: int, code: "array[int]", at: int) -> int:
+        """Vote for the leading classes, by their share above the next one's. Return the most."""
+        cells, first, classes = self.cells, self.totals_at, self.job.classes
+        total = self._total(node) + self.reservoir.unit
+        votes = self.job.leaf_votes()
+        for label in range(classes):
+            cells[first + label] += 1  # so that 0 can mark a class as ranked
+        for rank in range(votes + 1):
+            cell = _heaviest(cells, first, classes)
+            cells[2 * rank], cells[2 * rank + 1] = cell - first, cells[cell]
+            cells[cell] = 0
+        for rank in range(votes):
+            lead = cells[2 * rank + 1] - cells[2 * votes + 1]
+            weight = lead * _FULL_VOTE // total
+            if lead and self.job.vote == "sign":
+                weight = _FULL_VOTE
+            code[at + rank] = weight << _HIGH_SHIFT | cells[2 * rank] | _MORE * (rank < votes - 1)
+        return code[at] >> _HIGH_SHIFT
+
+
+@micropython.viper
+def _heaviest(cells: ptr32, first: int, classes: int) -> int:
+    best = first
+    for cell in range(first, first + classes):
+        if cells[cell] > cells[best]:
+            best = cell
+    return best
+
+
+@micropython.viper
+def _best_leaf(nodes: ptr16, count: int) -> int:
+    """The first node with the most to gain from a split, or -1."""
+    best = -1
+    most = 0
+    for number in range(count):
+        gain = nodes[number * _NODE_FIELDS + _GAIN]
+        if gain > most:
+            most = gain
+            best = number * _NODE_FIELDS
+    return best
+
+
+@micropython.viper
+def _improve_cut(
+    cells: ptr32, bins: int, classes: int, least: int, is_category: int, nodes: ptr16, node: int
+) -> bool:
+    """Give a node this histogram's best cut, if that gains more than the one it has.
+
+    Purity, by Gini, is each side's sum of squared class weights over its weight, which stays
+    below 2**15. After the histogram come the class totals, then room for the left side's.
+    """
+    all_at = bins * classes
+    left_at = all_at + classes
+    total = 0
+    squares = 0
+    missing = 0
+    for label in range(classes):
+        total += cells[all_at + label]
+        squares += cells[all_at + label] * cells[all_at + label]
+        missing += cells[label]
+    unsplit = squares // total
+    to_beat = unsplit + nodes[node + _GAIN]
+    best = -1
+    side = 0
+    # Missing values go left in the first scan and, if there are any, right in a second.
+    for skipped in range(2 if missing and is_category == 0 else 1):
+        for label in range(classes):
+            cells[left_at + label] = 0
+        gap_open = False
+        for last in range(skipped, bins - is_category):
+            cell = last * classes
+            stop = cell + classes
+            while cell < stop and cells[cell] == 0:
+                cell += 1
+            if cell == stop:
+                continue
+            if gap_open:
+                best += last - best - 1 >> 1  # cut in the middle of the empty bins
+                gap_open = False
+            weight = 0
+            left_squares = 0
+            right_squares = 0
+            for label in range(classes):
+                left = cells[last * classes + label] + cells[left_at + label]
+                if is_category == 0:
+                    cells[left_at + label] = left
+                right = cells[all_at + label] - left
+                weight += left
+                left_squares += left * left
+                right_squares += right * right
+            if weight >= least and total - weight >= least:
+                purity = left_squares // weight + right_squares // (total - weight)
+                if purity > to_beat:
+                    to_beat = purity
+                    best = last
+                    side = skipped
+                    if is_category == 0:
+                        gap_open = last > 0
+                        if missing == 0:
+                            side = int(total - weight > weight)
+    if best < 0:
+        return False
+    nodes[node + _GAIN] = to_beat - unsplit
+    nodes[node + _CUT] = best + side * _MISSING_RIGHT
+    return True
+
+
+@micropython.viper
+def _partition(
+    entries: ptr32, start: int, stop: int, sample: ptr8, column: int, first: int, last: int
+) -> int:
+    """Move the rows whose bin is from `first` to `last` to the front. Return where they end."""
+    for at in range(start, stop):
+        entry = entries[at]
+        found = sample[column + (entry & _ENTRY_SLOT)]
+        entries[at] = entries[start]
+        entries[start] = entry
+        start += int(found >= first) & int(found <= last)
+    return start

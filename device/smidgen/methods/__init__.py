@@ -1,0 +1,1 @@
+"""Methods: each gives the training loop its acceptance weight."""

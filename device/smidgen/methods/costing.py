@@ -1,0 +1,68 @@
+"""Costing (figure 1 of the sampling paper), and bagging, which is costing without costs."""
+
+from array import array
+
+import micropython
+from micropython import const
+
+from smidgen.fixed import log_cost
+from smidgen.rows import EVERYTHING
+from smidgen.training import Trainer
+from smidgen_shared.plan import plan
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Any
+
+_UNIT_WEIGHT = const(150 * 4096)
+
+
+class Costing(Trainer):
+    """A classifier that samples each row in proportion to the cost of getting it wrong.
+
+        model = Costing(features=6, classes=2, ram=24_000)
+        model.fit([(row, label, cost), ...])
+
+    docs/board-api.md lists the options.
+    """
+
+    method = "costing"
+    by_cost = True
+
+    def __init__(self, features: int, classes: int = 2, ram: int = 32768, **options: "Any") -> None:
+        super().__init__(plan(self.method, features, classes, ram, options))
+        self._labels = tuple(range(self.job.classes))
+        self._cost = array("f", (0,))
+        self._cost_bits = memoryview(self.costs)
+
+    @micropython.viper
+    def take(self, row: object, label: object, cost: object):
+        self.reader.read(row)
+        if label not in self._labels:
+            self._refuse(label)
+        try:
+            self._cost[0] = cost
+        except TypeError:
+            self._cost[0] = -1
+        self._cost_bits[EVERYTHING] = self._cost
+        exponent = ptr32(self.costs)[0] >> 23 & 0x1FF  # with the sign
+        if exponent >= 0xFF and exponent != 0x100:
+            raise ValueError("a cost must be a finite number, zero or more")
+        return self._labels.index(label)  # so that True and 1.0 are class 1
+
+    def _refuse(self, label: object) -> None:
+        raise ValueError(f"a label must be from 0 to {self.job.classes - 1}, not {label}")
+
+    @micropython.viper
+    def weight(self):
+        return log_cost(self.costs)
+
+
+class Bagging(Costing):
+    """A classifier that samples every row alike, whatever it costs."""
+
+    method = "bagging"
+    by_cost = False
+
+    def weight(self) -> int:
+        return _UNIT_WEIGHT

@@ -1,0 +1,54 @@
+"""A model that predicts. Training adds to it; `smidgen.load` can give just this."""
+
+import micropython
+from micropython import const
+
+from smidgen import find
+from smidgen.rows import Reader
+from smidgen_shared.job import Job
+from smidgen_shared.sections import new_buffer
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Any
+
+
+class Model:
+    ready = False
+    origin: "tuple[str, bytes] | None" = None  # the file that it came from, and its checksum
+
+    def __init__(self, job: Job, memory: "dict[str, Any]") -> None:
+        self.job, self.memory = job, memory
+        self.reader = Reader(job)
+        self.votes = new_buffer(4, 2 * job.classes)
+        kind = "Table" if job.has_tables() else "Forest"
+        make = find("ensembles." + kind.lower(), kind)
+        self.ensemble = make(job, memory, self.reader.keys, self.votes)
+
+    @property
+    def state(self) -> str:
+        return "ready" if self.ready else "warming up"
+
+    @micropython.viper
+    def predict(self, row: object):
+        """The index of the class, or None while the model is still warming up."""
+        self.reader.read(row)
+        return self.ensemble.decide() if self.ready else None
+
+    def score(self, row: object) -> "int | None":
+        """Class 1's lead over the best other class, or None while warming up."""
+        self.reader.read(row)
+        if not self.ready:
+            return None
+        self.ensemble.tally()
+        votes = self.votes
+        rival = votes[0]
+        for label in range(2, self.job.classes):
+            rival = max(rival, votes[label])
+        return votes[1] - rival
+
+    def learn(self, row: object, label: "Any" = 0, cost: "Any" = 1) -> None:
+        raise ValueError("this model only predicts: load it with learn=True")
+
+    def save(self, path: str) -> None:
+        find("storage", "save")(self, path)

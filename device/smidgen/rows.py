@@ -1,0 +1,88 @@
+"""Rows as ordered integers: a key compares as its float32 does, and 0 means missing."""
+
+import micropython
+from micropython import const
+
+from smidgen_shared.job import Job
+from smidgen_shared.sections import new_buffer
+
+_MANTISSA_MASK = const(0x7FFFFF)
+_WHOLE_BIAS = const(1 << 29)
+
+
+class _Slices:
+    def __getitem__(self, index: slice) -> slice:
+        return index
+
+
+EVERYTHING = _Slices()[:]  # made once, since writing `[:]` allocates
+
+
+class Reader:
+    """Turns the caller's row into `keys`: each feature with missing lowest, then highest."""
+
+    def __init__(self, job: Job) -> None:
+        self.features = job.features
+        self.bits = new_buffer(4, job.features)
+        self.keys = new_buffer(4, 2 * job.features)
+        self.shorts = new_buffer(2, job.features) if job.input == "h" else None
+        self.view = memoryview(self.shorts or self.bits)
+
+    @micropython.viper
+    def read(self, row: object):
+        try:
+            self.view[EVERYTHING] = row  # refuses another length or item size
+        except Exception:
+            self.refuse()
+        if self.shorts:
+            _widen(self.shorts, self.bits, self.features)
+            wholes_to_floats(self.bits, self.features)
+        to_keys(self.bits, self.keys, self.features)
+
+    def refuse(self) -> None:
+        kind = "h" if self.shorts else "f"
+        raise ValueError(f"a row must be an array('{kind}') of {len(self.view)} values")
+
+
+@micropython.viper
+def to_keys(bits: ptr32, keys: ptr32, count: int):
+    """A key is 2**31 plus or minus the float's magnitude, so that -0.0 equals 0.0."""
+    zero = uint(1) << 31
+    magnitudes = int(zero - 1)
+    infinity = magnitudes ^ _MANTISSA_MASK
+    for at in range(count):
+        value = bits[at]
+        magnitude = value & magnitudes
+        if magnitude > infinity:
+            keys[at] = 0
+            keys[at + count] = zero | magnitudes
+        else:
+            key = zero + magnitude if magnitude == value else zero - magnitude
+            keys[at] = key
+            keys[at + count] = key
+
+
+@micropython.viper
+def _widen(shorts: ptr16, wholes: ptr32, count: int):
+    for at in range(count):
+        wholes[at] = (shorts[at] ^ 0x8000) - 0x8000 + _WHOLE_BIAS
+
+
+@micropython.viper
+def wholes_to_floats(words: ptr32, count: int):
+    """Integers below 2**24 in size, stored plus WHOLE_BIAS, become their float32 bits."""
+    for at in range(count):
+        value = words[at] - _WHOLE_BIAS
+        head = 127 + 23  # sign and exponent
+        if value < 0:
+            value = 0 - value
+            head += 256
+        if value:
+            while value < 1 << 20:
+                value <<= 4
+                head -= 4
+            while value < 1 << 23:
+                value <<= 1
+                head -= 1
+            value = head << 23 | value & _MANTISSA_MASK
+        words[at] = value

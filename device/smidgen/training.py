@@ -1,0 +1,250 @@
+"""The training loop: a survey for the edges, then one sample and one member a round."""
+
+import gc
+from array import array
+
+import micropython
+from micropython import const
+
+from smidgen import find
+from smidgen.bins import kinds_of, to_bins
+from smidgen.edges import cut_edges, forget, sorted_keys, store_keys, survey
+from smidgen.fixed import draw, log_cost
+from smidgen.model import Model
+from smidgen.reservoir import Reservoir
+from smidgen_shared.job import Job
+from smidgen_shared.plan import buffers, schedule
+from smidgen_shared.registry import LEARNER_CLASSES
+from smidgen_shared.sections import new_buffer
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+_DRAW_MASK = const(0x3FFFFFFF)
+_CATEGORY = const(1)
+
+# What a pass over the rows is for. The first three also name separate streams of draws.
+_SURVEY = const(0)
+_SAMPLING = const(1)
+_FITTING = const(2)
+_CHECKING = const(3)
+_DONE = const(4)
+
+
+class Trainer(Model):
+    """Subclasses give the acceptance weight. Everything is allocated here, once."""
+
+    by_cost = False  # whether a kept row counts by its acceptance weight
+    mixed_classes = True  # whether a member needs rows of two classes
+
+    def __init__(self, job: Job) -> None:
+        module, name = LEARNER_CLASSES[job.learner]
+        make_learner = find("learners." + module, name)
+        gc.collect()  # so that the buffers do not land between pieces of garbage
+        memory = {name: new_buffer(size, count) for name, size, count in buffers(job)}
+        super().__init__(job, memory)
+        self.kinds = kinds_of(job)
+        self.reservoir = Reservoir(memory)
+        self.learner = make_learner(job, memory, self.reservoir, self.kinds)
+        self.costs = array("I", (job.z,))  # float32 bits of the current row's cost
+        self._z = max(0, log_cost(self.costs))
+        self._survey_schedule = schedule(job, job.warmup, True)
+        self._round_schedule = schedule(job, job.rows_per_round, False)
+        self._steps = self._work(self.learner.steps())
+        self._restart()
+
+    @property
+    def learning(self) -> bool:
+        """Whether `learn` can still change the model."""
+        return self.phase != _DONE
+
+    def fit(self, source: "Any") -> "Trainer":
+        """Train afresh from a source that can be read again and again.
+
+        That is a list or other iterable of what `learn` takes, a function that returns one, or
+        an object whose `feed(trainer)` offers the rows itself.
+        """
+        if self.ready:
+            self._open(_CHECKING)  # a bad source must not cost the model that is here
+            self._read(source)
+        self._restart()
+        while self.phase == _SURVEY or self.job.trained < self.job.rounds:
+            self._read(source)
+            self._spend(_DRAW_MASK)
+            self._commit()
+        return self
+
+    def _read(self, source: "Any") -> None:
+        try:
+            if hasattr(source, "feed"):
+                source.feed(self)
+            else:
+                self._feed(source() if callable(source) else source)
+            if not self.reservoir.offered:
+                raise ValueError("no rows with a cost, or a source that cannot be read again")
+            if self.phase != _SAMPLING and not self._can_fit():
+                raise ValueError("training needs rows of two classes, with a cost above zero")
+        except BaseException:
+            self.resume()
+            raise
+
+    @micropython.viper
+    def _feed(self, rows):
+        number = 0
+        for item in rows:
+            self.offer(number, self.take_item(item))
+            number = number + 1 & _DRAW_MASK
+
+    def learn(self, row: object, label: "Any" = None, cost: "Any" = 1) -> None:
+        """Learn from one row of a stream. Each call does a bounded share of the work."""
+        self.advance(self.take(row, label, cost))
+
+    def advance(self, label: int) -> None:
+        """Move the stream on by the current row."""
+        if self.phase == _DONE:
+            return
+        self._rows_left -= 1
+        if self._rows_left >= self._pause:
+            self.offer(self._number, label)
+        elif self.phase == _SURVEY or self._can_fit():
+            self._spend(self._call_work if self._rows_left else _DRAW_MASK)
+            if not self._rows_left:
+                self._commit()
+                return
+        else:  # nothing to tell apart yet, so this round goes on
+            self._rows_left += self.job.rows_per_round
+            self.offer(self._number, label)
+        self._number = self._number + 1 & _DRAW_MASK
+
+    def take(self, row: object, label: "Any", cost: "Any") -> int:
+        """Check one of the caller's rows and make it the current one. Return its label."""
+        raise NotImplementedError
+
+    @micropython.viper
+    def take_item(self, item):
+        size = int(len(item))
+        if size < 2 or size > 3:
+            raise ValueError("a source must give (row, label) or (row, label, cost)")
+        return self.take(item[0], item[1], item[2]) if size == 3 else self.take(item[0], item[1], 1)
+
+    def weight(self) -> int:
+        """The current row's log acceptance weight, or -1 if it must not be kept."""
+        raise NotImplementedError
+
+    @micropython.viper
+    def offer(self, number: int, label: int):
+        """Pass the current row to the sampler, and store it if it is kept."""
+        phase = int(self.phase)
+        if phase == _SURVEY:
+            job = self.job
+            survey(self.memory["EDGE"], self.reader.keys, self.kinds, job.features, job.bins)
+        weight = int(self.weight())
+        if weight < 0:
+            return
+        reservoir = self.reservoir
+        offered = int(reservoir.offered)
+        if offered < _DRAW_MASK:
+            reservoir.offered = offered + 1
+        if offered == 0:
+            self._first_label = label
+        elif label != int(self._first_label):
+            self._mixed = True
+        slot = int(reservoir.offer(number, weight, label))
+        if slot >= 0 and phase != _CHECKING:
+            self.store(slot)
+
+    @micropython.viper
+    def store(self, slot: int):
+        job, memory, keys = self.job, self.memory, self.reader.keys
+        stride = int(job.sample) + 1
+        if int(self.phase) == _SURVEY:
+            store_keys(keys, job.features, memory["sample"], 4 * slot, stride)
+        else:
+            to_bins(memory["EDGE"], keys, self.kinds, job.bins, memory["sample"], slot, stride)
+
+    def _can_fit(self) -> bool:
+        return self._mixed or not self.mixed_classes
+
+    def _restart(self) -> None:
+        self.job.trained = 0
+        self.ready = False
+        self.ensemble.clear()
+        self.resume()
+
+    def resume(self) -> None:
+        """Start the pass that comes next for the members that there are."""
+        job = self.job
+        if not job.trained:
+            forget(self.memory["EDGE"], self.kinds, job.features, job.bins)
+        more = job.trained < job.rounds or job.drift
+        self._open((_SAMPLING if more else _DONE) if job.trained else _SURVEY)
+
+    def _open(self, phase: int) -> None:
+        job = self.job
+        self.phase, self._number, self._first_label = phase, 0, 0
+        self._mixed = self._finished = False
+        if phase == _SURVEY:
+            self.reservoir.open(self.key(_SURVEY), (job.sample + 1) // 4, 0)
+            self._rows_left = job.warmup
+            self._pause, self._call_work = self._survey_schedule
+        else:
+            self.reservoir.open(self.key(_SAMPLING), job.sample + 1, self._z)
+            self._rows_left = job.rows_per_round
+            self._pause, self._call_work = self._round_schedule
+
+    def key(self, purpose: int) -> int:
+        return draw(draw(draw(0, self.job.seed), purpose), self.job.trained)
+
+    def _spend(self, work: int) -> None:
+        """Go on with the pass's fitting until `work` is used up or nothing is left."""
+        try:
+            while work > 0 and not self._finished:
+                done = next(self._steps)
+                self._finished = not done
+                work -= done
+        except BaseException:  # such as Ctrl-C, which ends the generators: redo this pass
+            self._steps = self._work(self.learner.steps())
+            self.resume()
+            raise
+
+    def _work(self, fitting: "Iterator[int]") -> "Iterator[int]":
+        """What follows each pass, in steps. Yields as `Learner.steps` does."""
+        job, reservoir = self.job, self.reservoir
+        while True:
+            if self.phase == _SURVEY:
+                for feature in range(job.features):
+                    self._cut(feature)
+                    yield 4 * job.sample
+            else:
+                reservoir.thin(job.sample)
+                yield 12 * job.sample
+                reservoir.weigh(self.by_cost)
+                yield 12 * job.sample
+                self.learner.key = self.key(_FITTING)
+                work = next(fitting)
+                while work:
+                    yield work
+                    work = next(fitting)
+            yield 0
+
+    def _cut(self, feature: int) -> None:
+        if not self.kinds[feature] & _CATEGORY:
+            job, found, keys = self.job, self.memory["EDGE"], self.reservoir.priorities
+            first, column = feature * job.bins, feature * (job.sample + 1)
+            rows = self.reservoir.size
+            count = sorted_keys(keys, self.memory["sample"], column, rows, found, first)
+            cut_edges(found, first, job.bins, keys, count)
+
+    def _commit(self) -> None:
+        if self.phase == _SURVEY:
+            self._open(_SAMPLING)
+            return
+        self.ensemble.add(self.learner)
+        job = self.job
+        job.trained += 1
+        if job.trained == _DRAW_MASK:  # wrap by whole turns of the ensemble
+            job.trained = job.rounds + job.trained % job.rounds
+        self.ready = True
+        self.resume()

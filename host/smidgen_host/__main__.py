@@ -1,0 +1,3 @@
+from smidgen_host.cli import main
+
+raise SystemExit(main())

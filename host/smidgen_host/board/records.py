@@ -1,0 +1,73 @@
+"""Rows as the bytes that the agent reads. See docs/protocol.md."""
+
+import struct
+from collections.abc import Iterator
+
+import numpy as np
+
+from smidgen_host.errors import UserError
+from smidgen_host.reference.rows import Rows, batches
+from smidgen_host.reference.training import Pass
+from smidgen_shared import commands
+from smidgen_shared.job import Job
+
+
+def row_values(job: Job, values: np.ndarray) -> np.ndarray:
+    """Raw rows in the type that the board takes."""
+    if job.input == "f":
+        return np.asarray(values, "<f4")
+    check_int16(values)
+    return values.astype("<i2")
+
+
+def check_int16(values: np.ndarray) -> None:
+    wrong = ~((values >= -32768) & (values <= 32767) & (values == np.floor(values)))
+    if wrong.any():
+        raise UserError(
+            f"int16 input takes whole numbers from -32768 to 32767, not {values[wrong][0]:g}. "
+            "Use float32 input."
+        )
+
+
+def side_by_side(*fields: np.ndarray) -> bytes:
+    """One record per row, of each field's bytes in turn."""
+    rows = len(fields[0])
+    parts = [np.ascontiguousarray(field).view(np.uint8).reshape(rows, -1) for field in fields]
+    return np.hstack(parts).tobytes()
+
+
+def shortcut_pass(job: Job, needed: Pass) -> bytes:
+    """Only the rows that decide a pass."""
+    if not len(needed.numbers):
+        return _end(needed.offered)
+    run = _run(job, needed.numbers, needed.labels, needed.costs, needed.values)
+    return run + _end(needed.offered)
+
+
+def whole_pass(job: Job, rows: Rows) -> Iterator[bytes]:
+    for start, values in batches(rows.features):
+        span = np.arange(start, start + len(values))
+        yield _run(job, span, rows.labels[span], rows.costs[span], values)
+    yield _end(0)
+
+
+def live_rows(job: Job, rows: Rows) -> Iterator[bytes]:
+    for start, values in batches(rows.features):
+        span = slice(start, start + len(values))
+        labels, costs = rows.labels[span].astype("u1"), rows.costs[span].astype("<f4")
+        yield side_by_side(labels, costs, row_values(job, values))
+
+
+def _run(
+    job: Job, numbers: np.ndarray, labels: np.ndarray, costs: np.ndarray, values: np.ndarray
+) -> bytes:
+    binned = values.dtype == np.uint8
+    values = values | commands.BIN_MARK if binned else row_values(job, values)
+    head = struct.pack("<BI", commands.BINNED if binned else commands.RAW, len(numbers))
+    return head + side_by_side(
+        numbers.astype("<u4"), labels.astype("u1"), costs.astype("<f4"), values
+    )
+
+
+def _end(offered: int) -> bytes:
+    return struct.pack("<BI", commands.END, offered)

@@ -1,0 +1,47 @@
+"""smidgen compare"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from smidgen_host.cli import options
+from smidgen_host.cli.console import show_json
+from smidgen_host.cli.reading import Source
+from smidgen_host.cli.running import run_comparison, show_comparison, show_training
+from smidgen_host.files import check_output
+from smidgen_host.quality import measure
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_problem(parser)
+    parser.add_argument("-o", "--output", type=Path, metavar="MODEL", help="also save the model")
+    options.add_split(parser)
+    options.add_job(parser)
+    options.add_device(parser, "unix")
+    options.add_json(parser)
+
+
+def run(args: Namespace) -> int:
+    check_output(args.output, args.data, args.costs, args.test)
+    source = Source(args)
+    problem, test, split = source.split()
+    job = problem.job(source.method, args.ram, **options.job_options(args))
+    comparison = run_comparison(args, problem, test, job)
+    training = comparison.training
+    if args.output and comparison.agrees:
+        training.model.save(args.output)
+    if args.json:
+        show_json(
+            training.figures()
+            | {
+                "model_identical": training.identical,
+                "mismatched_predictions": comparison.mismatches,
+                "split": split,
+                "test_rows": len(test),
+                "device": measure(test, comparison.device[0]),
+                "reference": measure(test, comparison.reference[0]),
+            }
+        )
+    else:
+        show_training(training, args.on)
+        show_comparison(comparison, split)
+    return 0 if comparison.agrees else 1

@@ -1,0 +1,21 @@
+"""smidgen demo"""
+
+from argparse import ArgumentParser, Namespace
+from importlib import import_module
+
+from smidgen_host.cli import options
+
+# Each is a module in `demos`, with `run(args) -> exit code`.
+DEMOS = {
+    "costs": "find a rare, costly class",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    described = "; ".join(f"{name}: {summary}" for name, summary in DEMOS.items())
+    parser.add_argument("name", nargs="?", default="costs", choices=list(DEMOS), help=described)
+    options.add_device(parser, "unix")
+
+
+def run(args: Namespace) -> int:
+    return import_module(f"smidgen_host.demos.{args.name}").run(args)

@@ -1,0 +1,149 @@
+"""From a table and the command's options to a problem, and to rows held out for testing."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+
+import numpy as np
+
+from smidgen_host import splits
+from smidgen_host.cli.console import say
+from smidgen_host.cli.costs import class_prices, cost_column, cost_matrix
+from smidgen_host.errors import UserError
+from smidgen_host.names import Names
+from smidgen_host.problem import Problem
+from smidgen_host.reference.rows import Rows
+from smidgen_host.tables import Column, Table, read_table
+
+_MOST_CLASSES = 64
+_MOST_FEATURES = 1024
+_TIME_REASONS = ("a date or time", "a timestamp")
+
+
+def listed(table: Table, values: Sequence[str]) -> list[str]:
+    """The columns in repeated options such as "a,b". A name may itself hold a comma."""
+    names: list[str] = []
+    for value in values:
+        names += [value] if value in table.names else filter(str.strip, value.split(","))
+    return [table.find(name) for name in names]
+
+
+def choose_inputs(
+    table: Table, args: Namespace, roles: Sequence[str | None]
+) -> tuple[list[Column], dict[str, str]]:
+    """The input columns, and why others were left out. Tells the user both."""
+    exclude = [table.find(name) for name in roles if name] + listed(table, args.ignore)
+    columns, left_out = table.choose_inputs(
+        exclude, listed(table, args.use), listed(table, args.categorical)
+    )
+    for name, reason in left_out.items():
+        say(f"Not an input: {name} ({reason}; --use makes it one)")
+    if not 0 < len(columns) <= _MOST_FEATURES:
+        raise UserError(
+            f"{table.path} has {len(columns)} input columns; Smidgen takes 1 to {_MOST_FEATURES:,}."
+        )
+    for kind, is_number in (("Numbers", True), ("Categories", False)):
+        if names := [c.name for c in columns if (c.categories is None) == is_number]:
+            more = f" and {len(names) - 60} more" if len(names) > 60 else ""
+            say(f"{kind}: {', '.join(names[:60])}{more}")
+    return columns, left_out
+
+
+def complete_labels(
+    table: Table, column: str, known: Sequence[str] | None = None
+) -> tuple[np.ndarray, list[str]]:
+    codes, names = table.labels(column, known)
+    if codes.min() < 0:
+        raise UserError(
+            f"{table.where(int(codes.argmin()))}: {table.find(column)!r} is empty. "
+            "Fill it in or remove the row."
+        )
+    return codes, names
+
+
+class Source:
+    """The table that a command was given, as its options describe it."""
+
+    def __init__(self, args: Namespace) -> None:
+        self.args = args
+        self.method: str = args.method or "costing"
+        if not args.label:
+            raise UserError(f"{self.method} needs a label: name its column with --label.")
+        self.table = read_table(args.data)
+        labels, classes = complete_labels(self.table, args.label)
+        if len(classes) > _MOST_CLASSES:
+            raise UserError(
+                f"{self.table.find(args.label)!r} has {len(classes):,} different values; "
+                f"Smidgen tells at most {_MOST_CLASSES} classes apart. Is it the label?"
+            )
+        self.matrix = cost_matrix(args.costs, classes) if args.costs else None
+        self.prices = self._prices(classes)
+        costs = self._costs(self.table, labels)
+        roles = [args.label, args.cost, args.group, getattr(args, "time", None)]
+        columns, self.left_out = choose_inputs(self.table, args, roles)
+        rows = Rows(self.table.matrix(columns), labels, costs)
+        self.problem = Problem(rows, Names(tuple(columns), tuple(classes)), self.matrix)
+
+    def split(self) -> tuple[Problem, Problem, str]:
+        """Rows to train on, rows to test on, and how they were chosen."""
+        if self.args.test:
+            return self.problem, self._test_file(), f"the rows of {self.args.test}"
+        held_out, how = self._held_out()
+        if held_out.all() or not held_out.any():
+            raise UserError(f"{self.table.path} has too few rows to hold out {how}. Give --test.")
+        train, test = (self.problem.subset(np.flatnonzero(side)) for side in (~held_out, held_out))
+        return train, test, how
+
+    def _prices(self, classes: Sequence[str]) -> np.ndarray:
+        if self.matrix is None:
+            return class_prices(self.args.class_cost, classes)
+        if len(classes) > 2:
+            raise UserError("A cost matrix needs two classes. Use --class-cost.")
+        prices = self.matrix[[0, 1], [1, 0]] - self.matrix.diagonal()
+        if prices.min() < 0:
+            raise UserError(f"{self.args.costs}: a wrong answer costs less than the right one.")
+        return prices
+
+    def _costs(self, table: Table, labels: np.ndarray) -> np.ndarray:
+        costs = cost_column(table, self.args.cost) if self.args.cost else self.prices[labels]
+        return costs[:, None]
+
+    def _test_file(self) -> Problem:
+        table, names = read_table(self.args.test), self.problem.names
+        labels, classes = complete_labels(table, self.args.label, names.classes)
+        if len(classes) > len(names.classes):
+            row = int(np.argmax(labels >= len(names.classes)))
+            raise UserError(
+                f"{table.where(row)}: class {classes[labels[row]]!r} is not in {self.table.path}."
+            )
+        rows = Rows(table.matrix(names.columns), labels, self._costs(table, labels))
+        return Problem(rows, names, self.matrix)
+
+    def _held_out(self) -> tuple[np.ndarray, str]:
+        args, share = self.args, self.args.test_share
+        clocks = [name for name, reason in self.left_out.items() if reason in _TIME_REASONS]
+        way = args.split or ("time" if args.time else "group" if args.group else None)
+        if way == "group":
+            if not args.group:
+                raise UserError("--split group needs --group COL.")
+            groups = complete_labels(self.table, args.group)[0]
+            how = f"a random {share:.0%} of the groups in {self.table.find(args.group)}"
+            return splits.by_group(groups, share, args.seed), how
+        labels = self.problem.rows.labels
+        if way == "time" or (way is None and clocks):
+            # Neighbouring rows are near copies, so a shuffle would test on what it learned.
+            times, order = self._times(args.time or (clocks[0] if len(clocks) == 1 else None))
+            held_out = splits.latest(times, share)
+            if way is None and len(np.unique(labels[~held_out])) < len(self.problem.names.classes):
+                say("The earlier rows lack a class, so this splits at random, which may flatter.")
+            else:
+                return held_out, f"the last {share:.0%} in {order} (--split changes this)"
+        return splits.at_random(labels, share, args.seed), f"a random {share:.0%} of each class"
+
+    def _times(self, column: str | None) -> tuple[np.ndarray, str]:
+        try:
+            if column:
+                return self.table.times(column), f"order of {self.table.find(column)}"
+        except UserError:
+            if self.args.time:
+                raise
+        return np.arange(len(self.table)), "file order"

@@ -1,0 +1,54 @@
+"""Steps that `train`, `compare` and the demos share."""
+
+from argparse import Namespace
+from contextlib import AbstractContextManager, nullcontext
+
+from smidgen_host.board.board import Board
+from smidgen_host.cli.console import figure, progress_bars, show_table
+from smidgen_host.comparison import Comparison, Training, compare, train
+from smidgen_host.errors import UserError
+from smidgen_host.problem import Problem
+from smidgen_host.quality import measure
+from smidgen_shared.job import Job
+
+
+def connect(args: Namespace) -> AbstractContextManager[Board | None]:
+    if args.heap and args.on != "unix":
+        raise UserError("--heap applies only to --on unix. The budget itself is --ram.")
+    return nullcontext() if args.on == "host" else Board(args.on, args.heap)
+
+
+def run_comparison(args: Namespace, problem: Problem, test: Problem, job: Job) -> Comparison:
+    with connect(args) as board, progress_bars() as stages:
+        if board is None:
+            raise UserError("A comparison needs a device: use --on unix, or a serial port.")
+        return compare(train(problem, job, board, stages, args.shortcut), test, board, stages)
+
+
+def show_training(training: Training, on: str) -> None:
+    job, figures = training.model.job, training.figures()
+    rows = [
+        ("rows", f"{training.rows:,} of {job.features} features"),
+        (
+            "members",
+            f"{job.members()} ({job.learner}), each from up to {job.sample:,} rows",
+        ),
+        ("RAM", f"{figures['ram_used']:,} bytes of a budget of {job.ram:,}"),
+        ("model", f"{figures['model_bytes']:,} bytes"),
+        ("time", f"{training.seconds:.2f} s"),
+    ]
+    if training.wire_bytes:
+        rows.append(("wire", f"{training.wire_bytes:,} bytes"))
+    show_table(f"Trained by {job.method} on {on}", (), rows)
+
+
+def show_comparison(comparison: Comparison, split: str) -> None:
+    device = measure(comparison.test, comparison.device[0])
+    reference = measure(comparison.test, comparison.reference[0])
+    show_table(
+        f"Tested on {len(comparison.test):,} held-out rows: {split}",
+        ("", "device", "NumPy"),
+        [(name, figure(device[name]), figure(reference[name])) for name in device],
+    )
+    models = "identical" if comparison.training.identical else "DIFFERENT"
+    print(f"Model bytes: {models}. Predictions that differ: {comparison.mismatches}.")

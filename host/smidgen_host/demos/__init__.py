@@ -1,0 +1,1 @@
+"""One module per demo. Each runs on bundled or made-up data."""

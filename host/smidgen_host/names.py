@@ -1,0 +1,39 @@
+"""What a model's columns and classes are called. The board needs none of this."""
+
+import json
+from dataclasses import dataclass
+
+from smidgen_host.tables.columns import Column
+from smidgen_shared.job import Job
+
+TAG = "name"
+
+
+@dataclass(frozen=True)
+class Names:
+    columns: tuple[Column, ...]
+    classes: tuple[str, ...]
+
+    def encode(self) -> bytes:
+        columns = [[column.name, column.categories] for column in self.columns]
+        content = {"columns": columns, "classes": self.classes}
+        return json.dumps(content, separators=(",", ":")).encode()
+
+    @classmethod
+    def decode(cls, data: bytes, job: Job) -> "Names":
+        try:
+            content = json.loads(data)
+            columns = tuple(
+                Column(str(name), None if codes is None else tuple(map(str, codes)))
+                for name, codes in content["columns"]
+            )
+            names = cls(columns, tuple(map(str, content["classes"])))
+        except (ValueError, TypeError, KeyError, RecursionError):
+            raise ValueError("damaged model: unreadable names") from None
+        if (len(columns), len(names.classes)) != (job.channels or job.features, job.classes):
+            raise ValueError("damaged model: the names do not fit it")
+        return names
+
+    @property
+    def categorical(self) -> tuple[int, ...]:
+        return tuple(at for at, column in enumerate(self.columns) if column.categories is not None)

@@ -1,0 +1,108 @@
+"""Trees stored as words, and their vote."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from smidgen_host.reference.rows import MISSING, TOP
+from smidgen_shared.job import Job
+from smidgen_shared.trees import CLASS_MASK, EQUALS, HIGH_SHIFT, MORE, SLOT_MASK, SPLIT, TREE_HEAD
+
+_SMALL_TREE = 64  # leaves up to which testing every split beats walking
+
+
+class Columns:
+    """A batch of keys by slot: each feature with missing as lowest, then with it as highest."""
+
+    def __init__(self, keys: np.ndarray) -> None:
+        self.low = np.ascontiguousarray(keys.T)
+        self.rows = len(keys)
+        self.high = self.low
+        if keys.size and self.low.min() == MISSING:
+            self.high = np.where(self.low == MISSING, np.uint32(TOP), self.low)
+
+    def __getitem__(self, slot: int) -> np.ndarray:
+        bank, feature = divmod(slot, len(self.low))
+        return (self.high if bank else self.low)[feature]
+
+
+class StoredTree:
+    """One tree's words, unpacked. Leaves are numbered from left to right."""
+
+    def __init__(self, words: np.ndarray, classes: int) -> None:
+        self.words = words
+        self.code: list[int] = words.tolist()
+        self.leaf_at: dict[int, int] = {}
+        self.splits: list[int] = []
+        votes: list[list[int]] = []
+        at = TREE_HEAD
+        while at < len(self.code):
+            if self.code[at] & SPLIT:
+                self.splits.append(at)
+                at += 2
+                continue
+            self.leaf_at[at] = len(votes)
+            votes.append([0] * classes)
+            word = MORE
+            while word & MORE:
+                word = self.code[at]
+                votes[-1][word & CLASS_MASK] += word >> HIGH_SHIFT
+                at += 1
+        self.votes = np.array(votes, np.int32).T.copy()  # class x leaf
+
+    def goes_right(self, at: int, keys: np.ndarray) -> np.ndarray:
+        threshold = np.uint32(self.code[at + 1])
+        return keys != threshold if self.code[at] & EQUALS else keys > threshold
+
+    def leaves(self, columns: Columns) -> np.ndarray:
+        if not self.splits:
+            return np.zeros(columns.rows, np.uint8)
+        if len(self.leaf_at) > _SMALL_TREE:
+            return self._walk(columns)
+        found: dict[int, np.ndarray | np.uint8] = {a: np.uint8(n) for a, n in self.leaf_at.items()}
+        for at in reversed(self.splits):
+            word = self.code[at]
+            right = self.goes_right(at, columns[word & SLOT_MASK]).view(np.uint8)
+            right *= found.pop(at + (word >> HIGH_SHIFT))
+            # Leaves on the right have the higher numbers, so a maximum picks the side.
+            found[at] = np.maximum(right, found.pop(at + 2), out=right)
+        return np.asarray(found[TREE_HEAD])
+
+    def _walk(self, columns: Columns) -> np.ndarray:
+        leaves = np.empty(columns.rows, np.int32)
+        pending = [(TREE_HEAD, np.arange(columns.rows))]
+        while pending:
+            at, rows = pending.pop()
+            word = self.code[at]
+            if not word & SPLIT:
+                leaves[rows] = self.leaf_at[at]
+            elif len(rows):
+                right = self.goes_right(at, columns[word & SLOT_MASK][rows])
+                pending += [(at + 2, rows[~right]), (at + (word >> HIGH_SHIFT), rows[right])]
+        return leaves
+
+
+def split_trees(code: np.ndarray) -> Iterator[np.ndarray]:
+    at = 0
+    while at < len(code):
+        yield code[at : (at := at + int(code[at]))]
+
+
+class Forest:
+    def __init__(self, job: Job, sections: dict[str, np.ndarray]) -> None:
+        self.job, self.sections = job, sections
+        code = sections.setdefault("TREE", np.empty(0, np.uint32))
+        self.trees = [StoredTree(words, job.classes) for words in split_trees(code)]
+
+    def add(self, member: np.ndarray) -> None:
+        self.trees = [*self.trees, StoredTree(member, self.job.classes)][-self.job.rounds :]
+        self.sections["TREE"] = np.concatenate([tree.words for tree in self.trees])
+
+    def member_votes(self, keys: np.ndarray) -> Iterator[np.ndarray]:
+        """Each member's votes, as class x row."""
+        columns = Columns(keys)
+        for tree in self.trees:
+            yield tree.votes.take(tree.leaves(columns), axis=1)
+
+    def votes(self, keys: np.ndarray) -> np.ndarray:
+        return sum(self.member_votes(keys), np.zeros((self.job.classes, len(keys)), np.int32))

@@ -1,0 +1,53 @@
+"""Rows as ordered integers: a key compares as its float32 does, and 0 means missing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from smidgen_host.tables.columns import Matrix
+
+MISSING = 0
+TOP = 0xFFFFFFFF  # above every key
+_ZERO = np.uint32(1 << 31)
+_BATCH_CELLS = 1 << 20
+
+
+@dataclass(frozen=True)
+class Rows:
+    """What a model learns from. `costs` has a row for each row, of as many costs as it needs."""
+
+    features: Matrix
+    labels: np.ndarray
+    costs: np.ndarray
+
+    def __len__(self) -> int:
+        return self.features.shape[0]
+
+
+def to_keys(values: np.ndarray) -> np.ndarray:
+    values = np.asarray(values, np.float32)
+    bits = values.view(np.int32)
+    sign = bits >> 31
+    keys = bits & np.int32(0x7FFFFFFF)
+    keys ^= sign
+    keys -= sign
+    keys = keys.view(np.uint32)
+    keys ^= _ZERO
+    keys[np.isnan(values)] = MISSING
+    return keys
+
+
+def to_values(keys: np.ndarray) -> np.ndarray:
+    """Undo `to_keys`. Keys beyond the infinities give those infinities, and MISSING gives NaN."""
+    signed = np.asarray(keys, np.int64) - (1 << 31)
+    magnitude = np.minimum(np.abs(signed), 0x7F800000).astype(np.uint32).view(np.float32)
+    return np.where(keys == MISSING, np.float32("nan"), np.copysign(magnitude, signed, dtype="f"))
+
+
+def batches(features: Matrix, span: range | None = None) -> Iterator[tuple[int, np.ndarray]]:
+    """The first row number and the values of each slice of a matrix that may be on disk."""
+    span = range(features.shape[0]) if span is None else span
+    size = max(1, _BATCH_CELLS // features.shape[1])
+    for start in range(span.start, span.stop, size):
+        yield start, features[start : min(start + size, span.stop)]

@@ -1,0 +1,83 @@
+"""The device and the reference make the same bytes and the same answers from awkward tables."""
+
+import numpy as np
+import pytest
+from problems import AWKWARD, awkward_rows
+
+from smidgen_host import Board
+from smidgen_host.model_file import decode, encode
+from smidgen_host.problem import make_job
+from smidgen_host.reference import training
+from smidgen_host.reference.rows import Rows
+from smidgen_shared.plan import LEARNERS
+
+PAIRS = [(method, learner) for method, learners in LEARNERS.items() for learner in learners]
+
+
+@pytest.fixture(scope="module")
+def board(interpreter):
+    with Board(interpreter) as board:
+        yield board
+
+
+def random_case(method, learner, seed, count=None, **options):
+    random = np.random.default_rng([seed, PAIRS.index((method, learner))])
+    rows, classes, categorical = awkward_rows(int(random.integers(1 << 30)), count=count)
+    features = rows.features.shape[1]
+    options = {
+        "learner": learner,
+        "categorical": categorical,
+        "seed": seed,
+        "rounds": int(random.integers(1, 6)),
+        "vote": str(random.choice(["confidence", "confidence", "sign"])),
+        "bins": int(random.choice([8, 32, 128])),
+        "sample": int(random.choice([4, 30, 200])),
+        "tries": int(random.integers(1, features + 2)),
+        "leaf_rows": int(random.choice([1, 4])),
+        "leaves": int(random.choice([3, 12])),
+        "depth": int(random.choice([2, 64])),
+        "z": [None, None, 20.0][random.integers(3)],
+    } | options
+    return make_job(method, features, classes, 200_000, **options), rows
+
+
+def assert_agree(board, model, rows):
+    saved = board.model_bytes()
+    assert saved == encode(model)
+    shuffled = np.random.default_rng(0).permuted(rows.features[:100], axis=0)
+    probes = np.vstack(
+        [rows.features[:100], shuffled, np.tile(AWKWARD[:, None], shuffled.shape[1])]
+    )
+    np.testing.assert_array_equal(board.answers(probes), model.answers(probes))
+    np.testing.assert_array_equal(decode(saved).answers(probes), model.answers(probes))
+
+
+@pytest.mark.parametrize(("method", "learner"), PAIRS)
+def test_fit(board, method, learner):
+    for seed in range(12):
+        job, rows = random_case(method, learner, seed)
+        assert_agree(board, board.fit(job, rows, shortcut=seed % 2 == 0), rows)
+
+
+@pytest.mark.parametrize(("method", "learner"), PAIRS)
+def test_learning_live(board, method, learner):
+    for seed in range(4):
+        job, rows = random_case(
+            method, learner, seed, 900, warmup=60, rows_per_round=70, drift=seed % 2
+        )
+        if seed >= 2:  # a stretch with one class, which no member can learn from
+            rows.labels[60:300] = 0
+        board.learn(job, rows)
+        assert_agree(board, training.learn(job, rows), rows)
+
+
+def test_int16_rows_give_the_model_of_the_same_floats(board):
+    random = np.random.default_rng(0)
+    values = (random.integers(-32768, 32768, (300, 3)) >> random.integers(0, 16, (300, 3))).astype(
+        "f"
+    )
+    values[:2] = [[-32768], [32767]]
+    rows = Rows(values, (values[:, 0] > 5).astype(int), np.ones((300, 1), np.float32))
+    model = board.fit(make_job("costing", 3, 2, 16_000, input="int16", rounds=3), rows)
+    assert board.model_bytes() == encode(model)
+    np.testing.assert_array_equal(board.answers(values), model.answers(values))

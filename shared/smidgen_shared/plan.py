@@ -1,0 +1,143 @@
+"""The RAM plan: from a budget to the size of the sample, the bins and the trees."""
+
+import struct
+
+from smidgen_shared.job import CHOICES, LISTS, SCALARS, Job, unpack
+from smidgen_shared.limits import check_limits
+from smidgen_shared.sections import layout
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# Python objects around the buffers: headers, attribute tables and generator frames, as measured
+# on a 64-bit interpreter. Boards need about half.
+OVERHEAD = 2816
+NODE_FIELDS = 7
+_FEWEST_ROWS = 64
+_CALL_WORK = 12000  # histogram cells that one call to `learn` may spend on fitting
+
+_CLASSIFIERS = ("tree", "stump", "bayes")
+LEARNERS = {"costing": _CLASSIFIERS, "bagging": _CLASSIFIERS}
+
+
+def float_bits(value: float) -> int:
+    return struct.unpack("<I", struct.pack("<f", value))[0]
+
+
+def plan(method: str, features: int, classes: int, ram: int, options: "dict[str, Any]") -> Job:
+    """Settle every setting that `options` leaves open, or say how much RAM the job needs."""
+    job = Job()
+    job.method, job.features, job.classes, job.ram = method, features, classes, ram
+    job.learner = LEARNERS[method][0]
+    job.input, job.vote, job.background = "f", "confidence", "widened"
+    job.rounds, job.depth, job.leaf_rows, job.calibration = 40, 64, 4, 4096
+    job.seed = job.z = job.drift = job.false_alarms = 0
+    job.window = job.step = job.channels = 0
+    job.categorical = job.matrix = ()
+    for name, value in options.items():
+        if name == "job":  # every setting of another job, as it is stored
+            job = unpack(value.pack())
+        elif value is not None:
+            _set(job, name, value)
+    job.trained = 0
+    if job.learner not in LEARNERS[method]:
+        raise ValueError(f"{method} takes the learners {', '.join(LEARNERS[method])}")
+    check_limits(job)
+    _size(job)
+    _default(job, "warmup", 2 * job.sample)
+    _default(job, "rows_per_round", 2 * job.sample)
+    return job
+
+
+def _set(job: Job, name: str, value: "Any") -> None:
+    if name not in SCALARS + LISTS or name in ("trained", "method"):
+        raise TypeError(f"unknown option {name}")
+    if name in CHOICES:
+        job.choose(name, value)
+    elif name == "z":
+        job.z = float_bits(value)
+    elif name == "drift":
+        job.drift = int(bool(value))
+    elif name == "categorical":
+        job.categorical = tuple(sorted(set(value)))
+    else:
+        setattr(job, name, value)
+
+
+def _default(job: Job, name: str, value: int) -> bool:
+    """Set a setting unless the user did. Return whether it is the plan's to change."""
+    free = not hasattr(job, name)
+    if free:
+        setattr(job, name, value)
+    return free
+
+
+def _size(job: Job) -> None:
+    """Give edges a fifth of the budget and the members a quarter; rows get what is left."""
+    bins = 64
+    while bins > 8 and job.features * bins * 4 > job.ram // (5 if bins <= 32 else 10):
+        bins //= 2
+    share = job.ram // (4 if job.classes == 2 else 2)
+    leaves = share // (job.rounds * 4 * (2 + job.leaf_votes()))
+    if job.learner == "stump" or job.has_tables():
+        job.leaves = 2
+    free_bins = _default(job, "bins", bins)
+    free_leaves = _default(job, "leaves", max(4, min(leaves, 64)))
+    free_sample = _default(job, "sample", _FEWEST_ROWS)
+    _default(job, "tries", job.features)
+    while ram_used(job) > job.ram:
+        if free_leaves and job.leaves > 4:
+            job.leaves -= 1
+        elif free_bins and job.bins > 8:
+            job.bins //= 2
+        else:
+            needed = ram_used(job)
+            raise ValueError(f"this job needs at least {needed} bytes of RAM, not {job.ram}")
+    step = 2048 if free_sample else 0
+    while step:
+        job.sample += step
+        if job.sample > 4095 or ram_used(job) > job.ram:
+            job.sample -= step
+        step //= 2
+
+
+def buffers(job: Job) -> "list[tuple[str, int, int]]":
+    """Every buffer that training allocates: its name, item size and item count."""
+    slots = job.sample + 1  # the runner-up sets Z
+    tree_words = job.leaves * (2 + job.leaf_votes())
+    parts = [(tag, size, n or job.rounds * tree_words) for tag, size, n in layout(job, True)]
+    parts += [
+        ("sample", 1, slots * job.features),
+        ("priorities", 4, slots),
+        ("numbers", 4, slots),
+        ("entries", 4, slots),
+        ("histogram", 4, (job.bins + 2) * job.classes),
+    ]
+    if job.has_tables():
+        parts.append(("member", 2, (job.features * job.bins + 1) * job.classes))
+    else:
+        parts.append(("nodes", 2, 2 * job.leaves * NODE_FIELDS))
+    return parts
+
+
+def row_bytes(job: Job) -> int:
+    """What even a model that only predicts holds beside its sections: one row, and the votes."""
+    return 4 * (4 * job.features + 4 * job.classes)
+
+
+def ram_used(job: Job) -> int:
+    return OVERHEAD + row_bytes(job) + sum(size * count for _, size, count in buffers(job))
+
+
+def schedule(job: Job, rows: int, surveying: bool) -> "tuple[int, int]":
+    """Of `rows` live rows, how many at the end go to fitting, and the work that each does.
+
+    Work is counted in histogram cells, and bounded from above, so that the schedule depends on
+    the job alone and the reference can follow it.
+    """
+    scans = 4 if surveying or job.has_tables() else 2 * job.leaves
+    work = scans * job.features * (job.sample + 2 * job.bins * job.classes + 200)
+    work += 3 * _CALL_WORK
+    pause = min(work // _CALL_WORK + 1, rows // 2)
+    return pause, work // pause + 1
