@@ -66,6 +66,8 @@ class Trainer(Model):
         That is a list or other iterable of what `learn` takes, a function that returns one, or
         an object whose `feed(trainer)` offers the rows itself.
         """
+        if hasattr(source, "__next__"):
+            raise ValueError("this source cannot be read again: pass a function that makes it")
         if self.ready:
             self._open(_CHECKING)  # a bad source must not cost the model that is here
             self._read(source)

@@ -31,7 +31,7 @@ def plan(method: str, features: int, classes: int, ram: int, options: "dict[str,
     job.method, job.features, job.classes, job.ram = method, features, classes, ram
     job.learner = LEARNERS[method][0]
     job.input, job.vote, job.background = "f", "confidence", "widened"
-    job.rounds, job.depth, job.leaf_rows, job.calibration = 40, 64, 4, 4096
+    job.rounds, job.depth, job.leaf_rows, job.calibration = 40, 64, 2, 4096
     job.seed = job.z = job.drift = job.false_alarms = 0
     job.window = job.step = job.channels = 0
     job.categorical = job.matrix = ()
@@ -74,18 +74,23 @@ def _default(job: Job, name: str, value: int) -> bool:
 
 
 def _size(job: Job) -> None:
-    """Give edges a fifth of the budget and the members a quarter; rows get what is left."""
+    """Bins and leaves get no more than the rows can support; rows get whatever is left."""
+    rows = job.ram // 2 // (job.features + 12)
     bins = 64
-    while bins > 8 and job.features * bins * 4 > job.ram // (5 if bins <= 32 else 10):
+    while bins > 16 and bins * (40 if job.has_tables() else 12) > rows:
         bins //= 2
-    share = job.ram // (4 if job.classes == 2 else 2)
-    leaves = share // (job.rounds * 4 * (2 + job.leaf_votes()))
+    if job.features * bins * (4 + 4 * job.classes * job.has_tables()) > job.ram // 3:
+        bins //= 2
+    leaves = job.ram // (job.rounds * 4 * (2 + job.leaf_votes()))
+    leaves = min(leaves // 4, rows // 20) if job.classes == 2 else min(leaves * 3 // 8, rows // 6)
     if job.learner == "stump" or job.has_tables():
         job.leaves = 2
     free_bins = _default(job, "bins", bins)
     free_leaves = _default(job, "leaves", max(4, min(leaves, 64)))
     free_sample = _default(job, "sample", _FEWEST_ROWS)
-    _default(job, "tries", job.features)
+    _default(
+        job, "tries", job.features if job.leaves == 2 else min(job.features, job.features // 2 + 3)
+    )
     while ram_used(job) > job.ram:
         if free_leaves and job.leaves > 4:
             job.leaves -= 1

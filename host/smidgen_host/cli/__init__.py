@@ -16,6 +16,9 @@ COMMANDS = {
     "predict": "print prediction,score for each row of a table",
     "compare": "train on the device and in NumPy, and check that they agree",
     "inspect": "show what is in a model, and the RAM it needs",
+    "flash": "install Smidgen on a board",
+    "put": "copy a model to a board",
+    "get": "copy a model or a log from a board",
 }
 
 

@@ -1,0 +1,78 @@
+"""Helpers for the firmware tests."""
+
+import gc
+from array import array
+
+import micropython
+import target
+
+from smidgen.fixed import draw
+
+
+class raises:
+    """`with raises(ValueError, "part of the message"):`"""
+
+    def __init__(self, kind, text=""):
+        self.kind, self.text = kind, text
+
+    def __enter__(self):
+        pass
+
+    def __exit__(self, kind, error, _):
+        assert kind is not None, "nothing was raised"
+        if not issubclass(kind, self.kind):
+            return False
+        assert self.text in str(error), str(error)
+        return True
+
+
+def uniform(key, number):
+    return (draw(key, number) >> 14) / 65536
+
+
+def labelled(count, features=3, classes=2, key=1, typecode="f"):
+    """Items for `fit`. Class k lifts feature k, and missing any but class 0 costs 3."""
+    items = []
+    for number in range(count):
+        label = draw(key + 1, number) % (classes + 1) % classes
+        values = [1000 * uniform(key, number * features + at) - 500 for at in range(features)]
+        values[label % features] += 1500 * (label > 0)
+        row = array(typecode, values if typecode == "f" else [int(value) for value in values])
+        items.append((row, label, 3.0 if label else 1.0))
+    return items
+
+
+def accuracy(model, items):
+    return sum(model.predict(item[0]) == item[1] for item in items) / len(items)
+
+
+def without_allocating(function, *arguments):
+    """Run under `heap_lock()` where that is promised: on the viper path."""
+    if not target.NATIVE:
+        return function(*arguments)
+    micropython.heap_lock()
+    try:
+        return function(*arguments)
+    finally:
+        micropython.heap_unlock()
+
+
+def heap_taken(make):
+    """Bytes that the result of `make()` holds on to, once its code has been loaded."""
+    make()
+    _wipe_stack(8)
+    gc.collect()
+    before = gc.mem_alloc()
+    made = make()
+    gc.collect()
+    return gc.mem_alloc() - before, made
+
+
+def _wipe_stack(depth, a=0, b=0, c=0, d=0):
+    """The collector is conservative, so a stale pointer on the stack would keep garbage alive."""
+    return depth and _wipe_stack(depth - 1)
+
+
+def file_bytes(path):
+    with open(path, "rb") as file:
+        return file.read()

@@ -1,0 +1,90 @@
+"""Bad input gets an error that names the cause, and costs nothing that was learned."""
+
+from array import array
+
+from support import accuracy, labelled, raises
+
+import smidgen
+
+ITEMS = labelled(60)
+ROW = ITEMS[0][0]
+
+
+def small(**options):
+    return smidgen.Costing(3, ram=8000, rounds=2, **options)
+
+
+def test_a_budget_too_small_names_one_that_works():
+    needed = 0
+    try:
+        smidgen.Costing(30, ram=2000)
+    except ValueError as error:
+        needed = int(str(error).split("at least ")[1].split()[0])
+    assert smidgen.Costing(30, ram=needed).job.ram == needed
+    with raises(ValueError, "needs at least"):
+        smidgen.Costing(30, ram=needed - 1)
+
+
+def test_settings_past_their_limits():
+    for options, word in (
+        ({"features": 0}, "features"),
+        ({"features": 1025}, "1024"),
+        ({"features": 3, "classes": 1}, "classes"),
+        ({"features": 3, "classes": 65}, "64"),
+        ({"features": 3, "rounds": 0}, "rounds"),
+        ({"features": 3, "ram": "32K"}, "ram"),
+        ({"features": 3, "bins": 24}, "power of two"),
+        ({"features": 3, "learner": "oak"}, "tree"),
+        ({"features": 3, "input": "d"}, "input"),
+        ({"features": 3, "categorical": (3,)}, "categorical"),
+    ):
+        with raises(ValueError, word):
+            smidgen.Costing(**options)
+    with raises(TypeError, "ronds"):
+        smidgen.Costing(3, ronds=3)
+
+
+def test_rows_of_the_wrong_size_or_type():
+    model = small().fit(ITEMS)
+    wrong = (array("f", (1, 2)), array("f", (1, 2, 3, 4)), array("h", range(6)), [1, 2, 3], None)
+    for row in wrong + (bytes(12), array("d", (1, 2, 3)), array("f"), 7):
+        for call in (model.predict, model.score, lambda row: model.learn(row, 0)):
+            with raises(ValueError, "array('f') of 3 values"):
+                call(row)
+
+
+def test_bad_costs_and_labels():
+    model = small()
+    for cost in (-1, -1e-3, float("nan"), float("inf"), None, "2"):
+        with raises(ValueError, "cost"):
+            model.learn(ROW, 1, cost)
+    for label in (-1, 2, 1 << 32, None, "fault", 0.5):
+        with raises(ValueError, "label"):
+            model.learn(ROW, label)
+    model.learn(ROW, True, -0.0)
+
+
+def test_bad_sources_leave_the_model_as_it_was():
+    model = small().fit(ITEMS)
+    scores = [model.score(item[0]) for item in ITEMS]
+    for source, words in (
+        ([], "no rows"),
+        ([item for item in ITEMS if item[1]], "two classes"),
+        ([(row, label, label) for row, label, _ in ITEMS], "two classes"),
+        (ITEMS + [(ROW, 1, -2)], "cost"),
+        ([(ROW,)], "(row, label)"),
+        ((item for item in ITEMS), "read again"),
+    ):
+        with raises(ValueError, words):
+            model.fit(source)
+        assert [model.score(item[0]) for item in ITEMS] == scores, words
+
+
+def test_a_source_may_be_a_function_and_may_omit_costs():
+    model = small().fit(lambda: (item[:2] for item in ITEMS))
+    assert accuracy(model, ITEMS) > 0.9
+
+
+def test_an_untrained_model_is_not_saved():
+    with raises(ValueError, "warming up"):
+        small().save("model.smg")
