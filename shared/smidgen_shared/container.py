@@ -28,6 +28,7 @@ def write(put: "Callable[[Any], Any]", sections: "Sequence[tuple[str, Any, int]]
 
 def index(file: "BinaryIO") -> "dict[str, tuple[int, int]]":
     """Check a whole file in a few bytes of memory. Return each section's offset and size."""
+    file.seek(0)
     head = file.read(8)
     if len(head) < 8 or head[:3] != _MAGIC:
         raise ValueError("not a Smidgen model")
