@@ -46,13 +46,13 @@ def accuracy(model, items):
     return sum(model.predict(item[0]) == item[1] for item in items) / len(items)
 
 
-def without_allocating(function, *arguments):
+def without_allocating(function, model, items):
     """Run under `heap_lock()` where that is promised: on the viper path."""
     if not target.NATIVE:
-        return function(*arguments)
+        return function(model, items)
     micropython.heap_lock()
     try:
-        return function(*arguments)
+        return function(model, items)
     finally:
         micropython.heap_unlock()
 

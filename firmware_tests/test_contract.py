@@ -35,7 +35,10 @@ def saved(model):
 def test_they_learn():
     unseen = labelled(60, key=7)
     for model in models():
-        assert accuracy(model.fit(ITEMS), unseen) > 0.9, model.job.learner
+        assert accuracy(model.fit(ITEMS), unseen) > 0.9, (
+            model.job.learner,
+            accuracy(model, unseen),
+        )
 
 
 def test_the_seed_alone_decides_the_bytes():
@@ -91,4 +94,4 @@ def test_learning_and_predicting_do_not_allocate():
             assert model.state == "ready"
             assert model.job.trained > model.job.rounds
             assert accuracy(model, items) > 0.8, model.job.learner
-            without_allocating(model.fit, items)
+            without_allocating(type(model).fit, model, items)

@@ -7,23 +7,30 @@
 This package runs on MicroPython. On a computer, import `smidgen_host`.
 """
 
+import gc
+import sys
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_HOMES = {
-    "Costing": "methods.costing",
-    "Bagging": "methods.costing",
-    "load": "storage",
-}
-
 
 def __getattr__(name: str) -> "Any":
     """Load a submodule on first use, so that a program pays only for what it needs."""
-    if name not in _HOMES:
+    if name == "Costing":
+        from smidgen.methods.costing import Costing as found
+    elif name == "Bagging":
+        from smidgen.methods.costing import Bagging as found
+    elif name == "load":
+        from smidgen.storage import load as found
+    else:
         raise AttributeError(name)
-    return find(_HOMES[name], name)
+    return found
 
 
-def find(module: str, name: str) -> "Any":
-    return getattr(__import__("smidgen." + module, None, None, (name,)), name)
+def release() -> None:
+    """Unload the code that plans, reads and writes models, where it was linked into bundles."""
+    for name in "_spec _limits _plan _read _files".split():  # noqa: SIM905
+        sys.modules.pop("smidgen." + name, None)
+        globals().pop(name, None)
+    gc.collect()

@@ -3,10 +3,11 @@
 import micropython
 from micropython import const
 
-from smidgen import find
+from smidgen import release
+from smidgen.ensembles.forest import Forest
 from smidgen.rows import Reader
+from smidgen_shared.buffers import new_buffer
 from smidgen_shared.job import Job
-from smidgen_shared.sections import new_buffer
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -14,15 +15,15 @@ if TYPE_CHECKING:
 
 
 class Model:
-    ready = False
-    origin: "tuple[str, bytes] | None" = None  # the file that it came from, and its checksum
-
     def __init__(self, job: Job, memory: "dict[str, Any]") -> None:
         self.job, self.memory = job, memory
+        self.ready = False
+        self.origin: tuple[str, bytes] | None = None  # the file that it came from, and its checksum
         self.reader = Reader(job)
         self.votes = new_buffer(4, 2 * job.classes)
-        kind = "Table" if job.has_tables() else "Forest"
-        make = find("ensembles." + kind.lower(), kind)
+        make = Forest
+        if job.has_tables():
+            from smidgen.ensembles.table import Table as make
         self.ensemble = make(job, memory, self.reader.keys, self.votes)
 
     @property
@@ -51,4 +52,7 @@ class Model:
         raise ValueError("this model only predicts: load it with learn=True")
 
     def save(self, path: str) -> None:
-        find("storage", "save")(self, path)
+        from smidgen.storage import save
+
+        save(self, path)
+        release()

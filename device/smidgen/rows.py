@@ -3,8 +3,8 @@
 import micropython
 from micropython import const
 
+from smidgen_shared.buffers import new_buffer
 from smidgen_shared.job import Job
-from smidgen_shared.sections import new_buffer
 
 _MANTISSA_MASK = const(0x7FFFFF)
 _WHOLE_BIAS = const(1 << 29)

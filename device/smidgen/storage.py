@@ -4,17 +4,16 @@ import os
 
 from micropython import const
 
-from smidgen import find
+from smidgen import release
 from smidgen.model import Model
 from smidgen_shared import container
-from smidgen_shared.sections import layout, read_job, read_sections
+from smidgen_shared.layout import layout
+from smidgen_shared.spec import choose, pack
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, BinaryIO
-
-    from smidgen_shared.job import Job
 
 
 def load(path: str, learn: bool = False, drift: bool = False, input: "str | None" = None) -> Model:
@@ -23,16 +22,20 @@ def load(path: str, learn: bool = False, drift: bool = False, input: "str | None
     `learn` goes on where the saved model left off. `drift` also keeps replacing the oldest
     member. `input` changes the type of row that the model takes.
     """
+    from smidgen_shared.sections import read_job, read_sections
+
     with open(path, "rb") as file:
         places = container.index(file)
         job = read_job(file, places)
         if input:
-            job.choose("input", input)
+            choose(job, "input", input)
         job.drift |= bool(drift)
         learning = learn or drift
         memory = {}
         model = None
         if learning:
+            from smidgen.training import make_trainer
+
             model = make_trainer(job)
             memory = model.memory
         read_sections(file, places, job, learning, memory)
@@ -45,24 +48,15 @@ def load(path: str, learn: bool = False, drift: bool = False, input: "str | None
             model.ensemble.restore(places["TREE"][1] // 4)
         model.ready = True
         model.origin = (path, _checksum(file))
-        return model
-
-
-def make_trainer(job: "Job") -> "Any":
-    """A new, empty trainer with a job's settings, which are checked as a caller's would be."""
-    from smidgen_shared.registry import METHOD_CLASSES
-
-    if job.method not in METHOD_CLASSES:
-        raise ValueError("an imported or merged model cannot learn")
-    module, name = METHOD_CLASSES[job.method]
-    return find("methods." + module, name)(job.features, ram=job.ram, job=job)
+    release()
+    return model
 
 
 def write(model: Model, put: "Callable[[Any], Any]") -> None:
     """Pass a model's file to `put` in pieces."""
     if not model.ready:
         raise ValueError("the model is still warming up, so there is nothing to save")
-    spec = model.job.pack()
+    spec = pack(model.job)
     sections = [("SPEC", spec, 4 * len(spec))]
     unloaded = _unloaded(model)
     for tag, item_bytes, count in layout(model.job, True):

@@ -1,21 +1,18 @@
 """The training loop: a survey for the edges, then one sample and one member a round."""
 
-import gc
 from array import array
 
 import micropython
 from micropython import const
 
-from smidgen import find
+from smidgen import release
 from smidgen.bins import kinds_of, to_bins
 from smidgen.edges import cut_edges, forget, sorted_keys, store_keys, survey
 from smidgen.fixed import draw, log_cost
 from smidgen.model import Model
 from smidgen.reservoir import Reservoir
+from smidgen_shared.buffers import new_buffer
 from smidgen_shared.job import Job
-from smidgen_shared.plan import buffers, schedule
-from smidgen_shared.registry import LEARNER_CLASSES
-from smidgen_shared.sections import new_buffer
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -36,24 +33,33 @@ _DONE = const(4)
 class Trainer(Model):
     """Subclasses give the acceptance weight. Everything is allocated here, once."""
 
+    method: str
     by_cost = False  # whether a kept row counts by its acceptance weight
     mixed_classes = True  # whether a member needs rows of two classes
 
-    def __init__(self, job: Job) -> None:
-        module, name = LEARNER_CLASSES[job.learner]
-        make_learner = find("learners." + module, name)
-        gc.collect()  # so that the buffers do not land between pieces of garbage
-        memory = {name: new_buffer(size, count) for name, size, count in buffers(job)}
+    def __init__(self, features: int, classes: int, ram: int, options: "dict[str, Any]") -> None:
+        job, parts, make_learner = self._plan(features, classes, ram, options)
+        release()  # the buffers can use the room that planning took
+        memory = {}
+        for name, item_bytes, count in parts:
+            memory[name] = new_buffer(item_bytes, count)
         super().__init__(job, memory)
         self.kinds = kinds_of(job)
         self.reservoir = Reservoir(memory)
         self.learner = make_learner(job, memory, self.reservoir, self.kinds)
         self.costs = array("I", (job.z,))  # float32 bits of the current row's cost
         self._z = max(0, log_cost(self.costs))
-        self._survey_schedule = schedule(job, job.warmup, True)
-        self._round_schedule = schedule(job, job.rows_per_round, False)
         self._steps = self._work(self.learner.steps())
         self._restart()
+
+    def _plan(self, features: int, classes: int, ram: int, options: "dict[str, Any]") -> "Any":
+        from smidgen.registry import learner_class
+        from smidgen_shared.plan import buffers, plan, schedule
+
+        job = plan(self.method, features, classes, ram, options)
+        self._survey_schedule = schedule(job, job.warmup, True)
+        self._round_schedule = schedule(job, job.rows_per_round, False)
+        return job, buffers(job), learner_class(job)
 
     @property
     def learning(self) -> bool:
@@ -250,3 +256,12 @@ class Trainer(Model):
             job.trained = job.rounds + job.trained % job.rounds
         self.ready = True
         self.resume()
+
+
+def make_trainer(job: Job) -> "Any":
+    """A new, empty trainer with a job's settings, which are checked as a caller's would be."""
+    from smidgen.registry import method_class
+
+    make = method_class(job)
+    del method_class  # or its module could not be released
+    return make(job.features, ram=job.ram, job=job)

@@ -12,7 +12,9 @@ from smidgen_host.files import write_whole
 from smidgen_host.names import TAG, Names
 from smidgen_host.reference.model import Model
 from smidgen_shared import container
-from smidgen_shared.sections import layout, read_job, read_sections
+from smidgen_shared.layout import layout
+from smidgen_shared.sections import read_job, read_sections
+from smidgen_shared.spec import pack
 
 
 class SavedModel(Model):
@@ -31,7 +33,7 @@ class SavedModel(Model):
 
 def encode(model: Model, names: Names | None = None) -> bytes:
     """Without names, these are the very bytes that a board saves."""
-    parts = {"SPEC": model.job.pack().tobytes()}
+    parts = {"SPEC": pack(model.job).tobytes()}
     parts |= {tag: model.sections[tag].tobytes() for tag, _, _ in layout(model.job, True)}
     if names:
         parts[TAG] = names.encode()

@@ -4,8 +4,8 @@ from collections import Counter
 
 from smidgen_host.model_file import SavedModel
 from smidgen_shared.job import Job
+from smidgen_shared.layout import layout
 from smidgen_shared.plan import OVERHEAD, buffers, ram_used, row_bytes
-from smidgen_shared.sections import layout
 
 _USES = {
     "TREE": "members",

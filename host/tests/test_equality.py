@@ -9,9 +9,10 @@ from smidgen_host.model_file import decode, encode
 from smidgen_host.problem import make_job
 from smidgen_host.reference import training
 from smidgen_host.reference.rows import Rows
-from smidgen_shared.plan import LEARNERS
+from smidgen_shared.plan import learners
+from smidgen_shared.spec import choices
 
-PAIRS = [(method, learner) for method, learners in LEARNERS.items() for learner in learners]
+PAIRS = [(method, learner) for method in choices("method") for learner in learners(method)]
 
 
 @pytest.fixture(scope="module")

@@ -1,24 +1,4 @@
-"""A job: every setting that decides a model's bytes, and how those settings are stored."""
-
-from array import array
-
-# A choice is stored as its position, so these only ever grow at the end.
-CHOICES = {
-    "method": ("costing", "bagging", "csq-cu", "csq-ci", "qbad", "anomaly", "imported"),
-    "learner": ("tree", "stump", "bayes", "boosted-bayes", "svm", "linear-tree", "nearest"),
-    "input": ("f", "h"),
-    "vote": ("confidence", "sign"),
-    "background": ("widened", "marginals"),
-}
-# fmt: off
-SCALARS = (
-    "method", "learner", "input", "vote", "background", "features", "classes", "ram", "rounds",
-    "seed", "bins", "sample", "leaves", "depth", "tries", "leaf_rows", "z", "warmup",
-    "rows_per_round", "drift", "calibration", "false_alarms", "window", "step", "channels",
-    "trained",
-)
-# fmt: on
-LISTS = ("categorical", "matrix")
+"""A job: every setting that decides a model's bytes."""
 
 
 class Job:
@@ -53,12 +33,6 @@ class Job:
     categorical: "tuple[int, ...]"  # positions of the features that are category codes
     matrix: "tuple[int, ...]"  # float32 bits of the cost of [true class][answer], or empty
 
-    def choose(self, name: str, value: str) -> None:
-        value = {"float32": "f", "int16": "h"}.get(value, value)
-        if value not in CHOICES[name]:
-            raise ValueError(f"{name} must be one of {', '.join(CHOICES[name])}, not {value}")
-        setattr(self, name, value)
-
     def leaf_votes(self) -> int:
         """Classes that a leaf votes for."""
         return 1 if self.vote == "sign" else min(self.classes - 1, 2)
@@ -67,37 +41,8 @@ class Job:
         return min(self.trained, self.rounds)
 
     def has_tables(self) -> bool:
-        return self.learner in ("bayes", "boosted-bayes", "svm")
+        return self.learner.endswith("bayes") or self.learner == "svm"
 
     def layers(self) -> int:
         """Tables that a model keeps: under the confidence vote its members add into one."""
         return self.rounds if self.vote == "sign" else 1
-
-    def pack(self) -> "array[int]":
-        words = array("I")
-        for name in SCALARS:
-            value = getattr(self, name)
-            words.append(CHOICES[name].index(value) if name in CHOICES else value)
-        for name in LISTS:
-            items = getattr(self, name)
-            words.extend(array("I", (len(items),) + items))
-        return words
-
-
-def unpack(words: "array[int]") -> Job:
-    """Undo `Job.pack`. Only the shape is checked here; `validate` checks the values."""
-    job = Job()
-    at = len(SCALARS)
-    try:
-        for position, name in enumerate(SCALARS):
-            value = words[position]
-            setattr(job, name, CHOICES[name][value] if name in CHOICES else value)
-        for name in LISTS:
-            start = at + 1
-            at = start + words[at]
-            setattr(job, name, tuple(words[start:at]))
-    except (IndexError, OverflowError):
-        at = -1
-    if at != len(words):
-        raise ValueError("damaged model: unknown settings")
-    return job

@@ -3,27 +3,34 @@
 from smidgen_shared.job import Job
 
 _MOST = (1 << 30) - 1
-# fmt: off
-_RANGES = (
-    ("features", 1, 1024), ("classes", 2, 64), ("ram", 0, _MOST), ("rounds", 1, 1024),
-    ("seed", 0, _MOST), ("bins", 8, 128), ("sample", 4, 4095), ("leaves", 2, 1024),
-    ("depth", 1, 64), ("tries", 1, 1024), ("leaf_rows", 1, 4095), ("z", 0, 0x7F7FFFFF),
-    ("warmup", 8, 1 << 28), ("rows_per_round", 8, 1 << 28), ("drift", 0, 1),
-    ("calibration", 8, 16384), ("false_alarms", 0, 500000), ("window", 0, 1024),
-    ("step", 0, 1 << 20), ("channels", 0, 1024), ("trained", 0, _MOST),
-)
-# fmt: on
 
 
 def check_limits(job: Job) -> None:
     """Refuse a job with a setting out of range. Settings not yet made are passed over."""
-    for name, low, high in _RANGES:
-        value = getattr(job, name, low)
-        if not (isinstance(value, int) and low <= value <= high):
-            raise ValueError(f"{name} must be a whole number from {low} to {high}, not {value}")
+    _check(job, "features rounds tries", 1, 1024)
+    _check(job, "classes", 2, 64)
+    _check(job, "ram seed trained", 0, _MOST)
+    _check(job, "bins", 8, 128)
+    _check(job, "sample", 4, 4095)
+    _check(job, "leaves", 2, 1024)
+    _check(job, "depth leaf_rows", 1, 255)
+    _check(job, "z", 0, 0x7F7FFFFF)
+    _check(job, "warmup rows_per_round", 8, 1 << 28)
+    _check(job, "drift", 0, 1)
+    _check(job, "calibration", 8, 16384)
+    _check(job, "false_alarms", 0, 500000)
+    _check(job, "window channels", 0, 1024)
+    _check(job, "step", 0, 1 << 20)
     bins = getattr(job, "bins", 8)
     if bins & (bins - 1):
         raise ValueError("bins must be a power of two")
     for position in job.categorical:
         if not (isinstance(position, int) and 0 <= position < job.features):
             raise ValueError(f"categorical must list feature positions, not {position}")
+
+
+def _check(job: Job, names: str, low: int, high: int) -> None:
+    for name in names.split():
+        value = getattr(job, name, low)
+        if not (isinstance(value, int) and low <= value <= high):
+            raise ValueError(f"{name} must be a whole number from {low} to {high}, not {value}")

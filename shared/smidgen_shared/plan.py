@@ -2,9 +2,10 @@
 
 import struct
 
-from smidgen_shared.job import CHOICES, LISTS, SCALARS, Job, unpack
+from smidgen_shared.job import Job
+from smidgen_shared.layout import layout
 from smidgen_shared.limits import check_limits
-from smidgen_shared.sections import layout
+from smidgen_shared.spec import LISTS, SCALARS, choices, choose, pack, unpack
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,13 +13,15 @@ if TYPE_CHECKING:
 
 # Python objects around the buffers: headers, attribute tables and generator frames, as measured
 # on a 64-bit interpreter. Boards need about half.
-OVERHEAD = 2816
+OVERHEAD = 3328
 NODE_FIELDS = 7
 _FEWEST_ROWS = 64
 _CALL_WORK = 12000  # histogram cells that one call to `learn` may spend on fitting
 
-_CLASSIFIERS = ("tree", "stump", "bayes")
-LEARNERS = {"costing": _CLASSIFIERS, "bagging": _CLASSIFIERS}
+
+def learners(method: str) -> "list[str]":
+    """The learners that a method takes, its default first."""
+    return {"costing": "tree stump bayes", "bagging": "tree stump bayes"}.get(method, "").split()
 
 
 def float_bits(value: float) -> int:
@@ -29,20 +32,23 @@ def plan(method: str, features: int, classes: int, ram: int, options: "dict[str,
     """Settle every setting that `options` leaves open, or say how much RAM the job needs."""
     job = Job()
     job.method, job.features, job.classes, job.ram = method, features, classes, ram
-    job.learner = LEARNERS[method][0]
-    job.input, job.vote, job.background = "f", "confidence", "widened"
-    job.rounds, job.depth, job.leaf_rows, job.calibration = 40, 64, 2, 4096
+    job.learner = learners(method)[0]
+    job.input = "f"
+    job.vote = "confidence"
+    job.background = "widened"
+    job.rounds, job.depth, job.leaf_rows = 40, 64, 2
+    job.calibration = 4096
     job.seed = job.z = job.drift = job.false_alarms = 0
     job.window = job.step = job.channels = 0
     job.categorical = job.matrix = ()
     for name, value in options.items():
         if name == "job":  # every setting of another job, as it is stored
-            job = unpack(value.pack())
+            job = unpack(pack(value))
         elif value is not None:
             _set(job, name, value)
     job.trained = 0
-    if job.learner not in LEARNERS[method]:
-        raise ValueError(f"{method} takes the learners {', '.join(LEARNERS[method])}")
+    if job.learner not in learners(method):
+        raise ValueError(f"{method} takes the learners {', '.join(learners(method))}")
     check_limits(job)
     _size(job)
     _default(job, "warmup", 2 * job.sample)
@@ -51,10 +57,10 @@ def plan(method: str, features: int, classes: int, ram: int, options: "dict[str,
 
 
 def _set(job: Job, name: str, value: "Any") -> None:
-    if name not in SCALARS + LISTS or name in ("trained", "method"):
+    if name not in SCALARS.split()[1:-1] + LISTS.split():
         raise TypeError(f"unknown option {name}")
-    if name in CHOICES:
-        job.choose(name, value)
+    if choices(name):
+        choose(job, name, value)
     elif name == "z":
         job.z = float_bits(value)
     elif name == "drift":

@@ -1,48 +1,17 @@
-"""Which sections a model holds, and reading them with every index checked."""
+"""Reading a model's sections, with every index checked."""
 
-from array import array
-
-from smidgen_shared.job import Job, unpack
+from smidgen_shared.buffers import new_buffer
+from smidgen_shared.job import Job
+from smidgen_shared.layout import layout
 from smidgen_shared.limits import check_limits
+from smidgen_shared.spec import unpack
+from smidgen_shared.trees import check_trees
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
     Places = dict[str, tuple[int, int]]
-
-
-def new_buffer(item_bytes: int, count: int) -> "Any":
-    """Unsigned items with arbitrary contents. A range gives the length with no temporary copy."""
-    if item_bytes == 1:
-        return bytearray(count)
-    if item_bytes == 4:
-        return array("I", range(count))
-    return array("H", range(count) if count < 65536 else bytes(2 * count))
-
-
-def layout(job: Job, learning: bool) -> "list[tuple[str, int, int]]":
-    """Each section's tag, item size and item count, in file order. Trees vary in count."""
-    cells = job.features * job.bins
-    parts = []
-    if job.learner == "nearest":
-        parts.append(("SCAL", 4, job.features * 3))
-        parts.append(("NEAR", 1, job.rounds * job.sample * job.features))
-        parts.append(("SIZE", 2, job.rounds))
-    elif job.has_tables():
-        parts.append(("TABL", 2, job.layers() * (cells + 1) * job.classes))
-    else:
-        parts.append(("TREE", 4, 0))
-    bins_to_predict = job.has_tables() or job.learner == "linear-tree"
-    if bins_to_predict or (learning and job.method != "imported"):
-        parts.append(("EDGE", 4, cells))
-    if job.method in ("qbad", "anomaly") or job.false_alarms:
-        from smidgen_shared.alarm import alarm_layout
-
-        parts += alarm_layout(job, learning)
-    if job.window:
-        parts.append(("WIND", 1, job.channels))
-    return parts
 
 
 def read_job(file: "BinaryIO", places: "Places") -> Job:
@@ -83,8 +52,6 @@ def _read(file: "Any", place: "tuple[int, int]", buffer: "Any", item_bytes: int)
 
 def _is_sound(job: Job, tag: str, items: "Any", count: int) -> bool:
     if tag == "TREE":
-        from smidgen_shared.trees import check_trees
-
         return check_trees(items, count, job.features, job.classes, job.learner == "linear-tree")
     if tag == "EDGE":
         return all(items[at - 1] <= items[at] for at in range(count) if at % job.bins)

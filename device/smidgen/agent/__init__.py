@@ -5,12 +5,12 @@ import struct
 
 from micropython import const
 
+import smidgen
 from smidgen.agent.link import Abandoned, Link
 from smidgen.agent.source import LinkSource
-from smidgen.storage import load, make_trainer, write
+from smidgen.training import make_trainer
 from smidgen_shared import commands
-from smidgen_shared.job import unpack
-from smidgen_shared.sections import new_buffer
+from smidgen_shared.buffers import new_buffer
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -48,10 +48,10 @@ class _Agent:
             count = link.unpack("<H")[0]
             words = new_buffer(4, count)
             link.readinto(words, 4 * count)
-            self.model = make_trainer(unpack(words))
+            self.model = make_trainer(_job(words))
         elif command == commands.LOAD:
             self.model = None
-            self.model = load(self._path())
+            self.model = smidgen.load(self._path())
         elif self.model is None:
             raise ValueError("the board has no model yet")
         elif command == commands.FIT:
@@ -66,6 +66,8 @@ class _Agent:
         elif command == commands.PREDICT:
             self._predict(link.unpack("<I")[0])
         elif command == commands.GET_MODEL:
+            from smidgen.storage import write
+
             write(self.model, link.write)
         elif command == commands.SAVE:
             self.model.save(self._path())
@@ -84,3 +86,10 @@ class _Agent:
         for _ in range(rows):
             row = source.read_row()
             self.link.write(struct.pack("<Bi", model.predict(row), model.score(row)))
+
+
+def _job(words: "Any") -> "Any":
+    """Apart, so that nothing holds on to the unpacking code while the trainer allocates."""
+    from smidgen_shared.spec import unpack
+
+    return unpack(words)

@@ -7,7 +7,7 @@ from micropython import const
 from smidgen.agent.link import Link
 from smidgen.bins import from_bins
 from smidgen_shared import commands
-from smidgen_shared.sections import new_buffer
+from smidgen_shared.buffers import new_buffer
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:

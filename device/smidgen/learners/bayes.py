@@ -11,7 +11,7 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-_SMOOTHING_ROWS = const(8)
+_SMOOTHING_ROWS = const(1)
 
 
 class Bayes(Learner):

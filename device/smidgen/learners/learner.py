@@ -19,7 +19,8 @@ class Learner:
         self.sample, self.cells = memory["sample"], memory["histogram"]
         self.totals_at = job.bins * job.classes  # class totals follow the histogram's cells
         self.scan_work = 2 * self.totals_at + 200
-        self.key = 0
+        # Every attribute is made here, since adding one later can allocate.
+        self.key = self.count = 0
 
     def steps(self) -> "Iterator[int]":
         """Fit member after member. Yield the work of each step, and 0 when a member is done.

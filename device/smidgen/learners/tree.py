@@ -38,8 +38,6 @@ _CUT_BIN = const(0xFF)
 
 
 class Tree(Learner):
-    count = 0
-
     def steps(self) -> "Iterator[int]":
         job, nodes = self.job, self.memory["nodes"]
         while True:

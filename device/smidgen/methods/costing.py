@@ -8,7 +8,6 @@ from micropython import const
 from smidgen.fixed import log_cost
 from smidgen.rows import EVERYTHING
 from smidgen.training import Trainer
-from smidgen_shared.plan import plan
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ class Costing(Trainer):
     by_cost = True
 
     def __init__(self, features: int, classes: int = 2, ram: int = 32768, **options: "Any") -> None:
-        super().__init__(plan(self.method, features, classes, ram, options))
+        super().__init__(features, classes, ram, options)
         self._labels = tuple(range(self.job.classes))
         self._cost = array("f", (0,))
         self._cost_bits = memoryview(self.costs)

@@ -19,6 +19,7 @@ from smidgen_host.reference.training import make_trainer, passes
 from smidgen_host.tables.columns import Matrix
 from smidgen_shared import commands
 from smidgen_shared.job import Job
+from smidgen_shared.spec import pack
 
 Progress = Callable[[int, int], None]
 """Called with the work done so far, and all of it."""
@@ -129,7 +130,7 @@ class Board:
             pass
 
     def _create(self, job: Job) -> None:
-        words = job.pack()
+        words = pack(job)
         with self._command(commands.CREATE, struct.pack("<H", len(words)) + words.tobytes()):
             self.job = job
 

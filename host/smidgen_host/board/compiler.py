@@ -10,6 +10,7 @@ from pathlib import Path
 
 import mpy_cross
 
+from smidgen_host.board import linker
 from smidgen_host.board.cache import cached_folder
 
 PACKAGES = ("smidgen", "smidgen_shared")
@@ -58,12 +59,12 @@ def native_arch(mpy: int) -> str | None:
 def compiled_library(arch: str | None) -> Path:
     """A cached folder with both device packages as .mpy files: native for `arch`, or bytecode."""
     sources = _library_sources()
-    # This file is in the key because it decides how the sources are compiled.
-    digest = hashlib.sha256(Path(__file__).read_bytes())
+    # These files are in the key because they decide how the sources are compiled.
+    digest = hashlib.sha256(Path(__file__).read_bytes() + Path(linker.__file__).read_bytes())
     digest.update(repr((importlib.metadata.version("mpy-cross"), sources)).encode())
 
     def compile_into(folder: Path) -> None:
-        for name, source in sources.items():
+        for name, source in linker.link(sources).items():
             output = (folder / name).with_suffix(".mpy")
             output.parent.mkdir(parents=True, exist_ok=True)
             try:

@@ -5,8 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import Any
 
-from smidgen_shared.job import CHOICES
-from smidgen_shared.plan import LEARNERS
+from smidgen_shared.spec import choices
 
 _JOB_OPTIONS = ("learner", "rounds", "seed", "vote", "input", "bins", "leaves", "depth", "sample")
 
@@ -62,14 +61,13 @@ def add_problem(parser: ArgumentParser) -> None:
 
 def add_job(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("learning")
-    group.add_argument("--method", choices=list(LEARNERS), help="default: costing")
-    learners = list(dict.fromkeys(name for names in LEARNERS.values() for name in names))
-    group.add_argument("--learner", choices=learners, help="default: tree")
+    group.add_argument("--method", choices=choices("method")[:-1], help="default: costing")
+    group.add_argument("--learner", choices=choices("learner"), help="default: tree")
     group.add_argument("--ram", type=size, default="32K", help="the budget (default: 32K)")
     group.add_argument("--rounds", type=int, metavar="N", help="members (default: 40)")
     group.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
     group.add_argument("--input", choices=("float32", "int16"), help="the board's type of row")
-    group.add_argument("--vote", choices=CHOICES["vote"], help="default: confidence")
+    group.add_argument("--vote", choices=choices("vote"), help="default: confidence")
     for name, meaning in (
         ("bins", "bins per feature"),
         ("leaves", "most leaves per tree"),

@@ -1,21 +1,20 @@
 """The training loop: a survey for the edges, then one sample and one member a round."""
 
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib import import_module
 
 import numpy as np
 
 from smidgen_host.reference import edges as binning
 from smidgen_host.reference.fixed import NEVER, log_cost, subkey
 from smidgen_host.reference.model import Model
+from smidgen_host.reference.registry import learner_class, method_class
 from smidgen_host.reference.reservoir import Kept, select, thin, weigh
 from smidgen_host.reference.rows import Rows, to_keys
 from smidgen_host.reference.sample import Sample
 from smidgen_shared.job import Job
 from smidgen_shared.plan import schedule
-from smidgen_shared.registry import LEARNER_CLASSES, METHOD_CLASSES
 
 # What a key is for. Each purpose has its own stream of draws.
 SURVEY, SAMPLING, FITTING = range(3)
@@ -107,8 +106,7 @@ class Trainer:
         kept, z = thin(held, job.sample, self.z)
         count = len(kept.numbers)
         sample = Sample(bins[:count], labels[:count], self.weigh(kept, z))
-        module, name = LEARNER_CLASSES[job.learner]
-        learner = _load("learners", module, name)(job, self.edges)
+        learner = learner_class(job)(job, self.edges)
         self.model.ensemble.add(learner.fit(sample, self.key(FITTING)))
         job.trained += 1
         order = np.argsort(held.numbers)
@@ -124,12 +122,8 @@ class Trainer:
         return weigh(kept.weights, z)
 
 
-def _load(package: str, module: str, name: str) -> Callable:
-    return getattr(import_module(f"smidgen_host.reference.{package}.{module}"), name)
-
-
 def make_trainer(job: Job, rows: Rows, resume: Model | None = None) -> Trainer:
-    return _load("methods", *METHOD_CLASSES[job.method])(job, rows, resume)
+    return method_class(job)(job, rows, resume)
 
 
 def fit(job: Job, rows: Rows) -> Model:

@@ -6,7 +6,7 @@ from smidgen_host.reference.fixed import OCTAVE, log2
 from smidgen_host.reference.sample import Sample
 from smidgen_shared.job import Job
 
-SMOOTHING_ROWS = 8
+SMOOTHING_ROWS = 1
 CELL_OCTAVES = 16  # a member's cells span this many doublings of the odds
 
 

@@ -1,0 +1,27 @@
+"""The class of each method and learner, each loaded only when it is asked for."""
+
+from micropython import const
+
+from smidgen_shared.job import Job
+
+TYPE_CHECKING = const(False)
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def method_class(job: Job) -> "Any":
+    if job.method == "costing":
+        from smidgen.methods.costing import Costing as found
+    elif job.method == "bagging":
+        from smidgen.methods.costing import Bagging as found
+    else:
+        raise ValueError("an imported or merged model cannot learn")
+    return found
+
+
+def learner_class(job: Job) -> "Any":
+    if job.learner == "bayes":
+        from smidgen.learners.bayes import Bayes as found
+    else:
+        from smidgen.learners.tree import Tree as found
+    return found
