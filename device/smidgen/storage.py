@@ -1,11 +1,10 @@
 """Saving and loading models on the board."""
 
-import os
-
 from micropython import const
 
-from smidgen import release
+from smidgen import create
 from smidgen.model import Model
+from smidgen.spare import locate, replace
 from smidgen_shared import container
 from smidgen_shared.layout import layout
 from smidgen_shared.spec import choose, pack
@@ -16,16 +15,12 @@ if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
 
-def load(path: str, learn: bool = False, drift: bool = False, input: "str | None" = None) -> Model:
-    """Read a model. It only predicts, in little memory, unless asked to `learn` or `drift`.
-
-    `learn` goes on where the saved model left off. `drift` also keeps replacing the oldest
-    member. `input` changes the type of row that the model takes.
-    """
+def load(path: str, learn: bool, drift: bool, input: "str | None") -> Model:
+    """See `smidgen.load`."""
     from smidgen_shared.sections import read_job, read_sections
 
-    with open(path, "rb") as file:
-        places = container.index(file)
+    source, places = locate(path)
+    with open(source, "rb") as file:
         job = read_job(file, places)
         if input:
             choose(job, "input", input)
@@ -34,9 +29,7 @@ def load(path: str, learn: bool = False, drift: bool = False, input: "str | None
         memory = {}
         model = None
         if learning:
-            from smidgen.training import make_trainer
-
-            model = make_trainer(job)
+            model = create(pack(job))
             memory = model.memory
         read_sections(file, places, job, learning, memory)
         if model:
@@ -48,7 +41,6 @@ def load(path: str, learn: bool = False, drift: bool = False, input: "str | None
             model.ensemble.restore(places["TREE"][1] // 4)
         model.ready = True
         model.origin = (path, _checksum(file))
-    release()
     return model
 
 
@@ -71,12 +63,10 @@ def write(model: Model, put: "Callable[[Any], Any]") -> None:
 
 
 def save(model: Model, path: str) -> None:
-    draft = path + ".new"
-    with open(draft, "w+b") as file:
-        write(model, file.write)
-        checksum = _checksum(file)
-    os.rename(draft, path)
-    model.origin = model.origin and (path, checksum)
+    replace(path, lambda put: write(model, put))
+    if model.origin:
+        with open(path, "rb") as file:
+            model.origin = (path, _checksum(file))
 
 
 def _unloaded(model: Model) -> "dict[str, tuple[str, bytes, int]]":
@@ -84,14 +74,15 @@ def _unloaded(model: Model) -> "dict[str, tuple[str, bytes, int]]":
     sections = {}
     if model.origin:
         try:
-            with open(model.origin[0], "rb") as file:
+            source, places = locate(model.origin[0])
+            with open(source, "rb") as file:
                 if _checksum(file) == model.origin[1]:
-                    for tag, (offset, size) in container.index(file).items():
+                    for tag, (offset, size) in places.items():
                         if tag != "SPEC" and tag not in model.memory:
                             file.seek(offset)
                             sections[tag] = (tag, file.read(size), size)
-        except OSError:
-            pass  # deleted since
+        except (OSError, ValueError):
+            pass  # deleted or overwritten since
     return sections
 
 

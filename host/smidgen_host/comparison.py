@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from smidgen_host.board.board import Board, Progress, no_progress
+from smidgen_host.board.board import Board
+from smidgen_host.board.progress import Progress, no_progress
 from smidgen_host.model_file import SavedModel, decode, encode
 from smidgen_host.problem import Problem
 from smidgen_host.reference.training import make_trainer, passes

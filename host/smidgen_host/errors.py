@@ -8,7 +8,20 @@ class UserError(ValueError):
 class BoardError(UserError):
     """The board refused a command, or could not be reached."""
 
-    def __init__(self, message: str) -> None:
-        if message.startswith("MemoryError"):
-            message = f"The board ran out of memory ({message}). Lower --ram, or raise --heap."
-        super().__init__(message)
+
+class BoardLost(BoardError):
+    """The board reset, hung or was unplugged. Starting it afresh may help."""
+
+
+class BoardFull(BoardError):
+    """The board has no room for the code or the buffers that it was asked for."""
+
+
+def board_error(complaint: str) -> BoardError:
+    """The error for the last line of a MicroPython traceback."""
+    if complaint.startswith("MemoryError"):
+        return BoardFull(
+            f"The board ran out of memory ({complaint}). "
+            "Lower --ram, or under --on unix raise --heap."
+        )
+    return BoardError(complaint.removeprefix("ValueError: "))

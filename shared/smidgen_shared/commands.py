@@ -11,6 +11,8 @@ GET_MODEL = 8
 LOAD = 9
 SAVE = 11
 QUIT = 12
+GET_FILE = 14
+PUT_MODEL = 15
 
 # A pass is runs of records, each run led by its kind and length. The last run is END.
 RAW = 0x41

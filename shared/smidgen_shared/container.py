@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any, BinaryIO
 
-_MAGIC = b"SMG"
+MAGIC = b"SMG"
 _VERSION = 1
 
 
@@ -20,7 +20,7 @@ def write(put: "Callable[[Any], Any]", sections: "Sequence[tuple[str, Any, int]]
         pieces += (struct.pack("<4sI", tag.encode(), size), data, bytes(-size % 4))
         total += 8 + size + -size % 4
     check = 0
-    for piece in [struct.pack("<3sBI", _MAGIC, _VERSION, total)] + pieces:
+    for piece in [struct.pack("<3sBI", MAGIC, _VERSION, total)] + pieces:
         put(piece)
         check = crc32(piece, check)
     put(struct.pack("<I", check))
@@ -30,7 +30,7 @@ def index(file: "BinaryIO") -> "dict[str, tuple[int, int]]":
     """Check a whole file in a few bytes of memory. Return each section's offset and size."""
     file.seek(0)
     head = file.read(8)
-    if len(head) < 8 or head[:3] != _MAGIC:
+    if len(head) < 8 or head[:3] != MAGIC:
         raise ValueError("not a Smidgen model")
     _, version, total = struct.unpack("<3sBI", head)
     if version != _VERSION:

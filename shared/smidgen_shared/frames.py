@@ -1,8 +1,7 @@
 """The frames that cross the serial line. See docs/protocol.md.
 
-A frame is one line of text as far as a REPL is concerned: it starts with `#`, ends with a
-newline, and holds no Ctrl-C. So Ctrl-C keeps working on the board, and a frame that reaches a
-board that has just reset is only a comment.
+A frame starts with `#`, ends with a newline, and holds no Ctrl-C, Ctrl-D or carriage return. So
+Ctrl-C keeps working on the board, and the REPL of a board that has just reset never runs a frame.
 """
 
 import struct

@@ -8,7 +8,6 @@ from micropython import const
 import smidgen
 from smidgen.agent.link import Abandoned, Link
 from smidgen.agent.source import LinkSource
-from smidgen.training import make_trainer
 from smidgen_shared import commands
 from smidgen_shared.buffers import new_buffer
 
@@ -48,15 +47,23 @@ class _Agent:
             count = link.unpack("<H")[0]
             words = new_buffer(4, count)
             link.readinto(words, 4 * count)
-            self.model = make_trainer(_job(words))
+            self.model = smidgen.create(words)
         elif command == commands.LOAD:
             self.model = None
             self.model = smidgen.load(self._path())
+        elif command == commands.GET_FILE:
+            from smidgen.agent.files import send_file
+
+            send_file(link, self._path())
+        elif command == commands.PUT_MODEL:
+            from smidgen.agent.files import receive_model
+
+            receive_model(link, self._path())
         elif self.model is None:
             raise ValueError("the board has no model yet")
         elif command == commands.FIT:
-            self.model.ready = False  # the host has checked its rows, so skip that pass
-            self.model.fit(LinkSource(link, self.model))
+            # Freezing frees the buffers, which makes room for the code that writes the model.
+            self.model = self.model.fit(LinkSource(link, self.model)).frozen()
         elif command == commands.LEARN:
             source = LinkSource(link, self.model)
             for _ in range(link.unpack("<I")[0]):
@@ -86,10 +93,3 @@ class _Agent:
         for _ in range(rows):
             row = source.read_row()
             self.link.write(struct.pack("<Bi", model.predict(row), model.score(row)))
-
-
-def _job(words: "Any") -> "Any":
-    """Apart, so that nothing holds on to the unpacking code while the trainer allocates."""
-    from smidgen_shared.spec import unpack
-
-    return unpack(words)

@@ -45,6 +45,8 @@ class LinkSource:
             if kind == commands.END:
                 trainer.reservoir.offered = max(trainer.reservoir.offered, min(count, 1 << 29))
                 return
+            if kind != commands.RAW and kind != commands.BINNED:
+                raise ValueError("unknown kind of row")
             for _ in range(count):
                 link.readinto(self.number, 4)
                 if not last < self.number[0] < 1 << 30:

@@ -1,46 +1,63 @@
 """A board, or MicroPython's unix port, that trains and predicts on the host's behalf."""
 
-import struct
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Self
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from smidgen_host.board import records
+from smidgen_host import model_file
+from smidgen_host.board import transfers
+from smidgen_host.board.arrays import as_features, as_problem
 from smidgen_host.board.interpreter import Interpreter
 from smidgen_host.board.lines import Line, ProcessLine, SerialLine
-from smidgen_host.board.link import Link
-from smidgen_host.errors import BoardError
-from smidgen_host.model_file import SavedModel, decode
+from smidgen_host.board.progress import Progress, Say, no_progress, to_stderr
+from smidgen_host.board.repl import Repl
+from smidgen_host.board.session import Session
+from smidgen_host.errors import BoardError, UserError
+from smidgen_host.model_file import SavedModel, decode, encode
 from smidgen_host.reference.model import Model
-from smidgen_host.reference.rows import Rows, batches
-from smidgen_host.reference.training import make_trainer, passes
+from smidgen_host.reference.rows import Rows
 from smidgen_host.tables.columns import Matrix
-from smidgen_shared import commands
 from smidgen_shared.job import Job
-from smidgen_shared.spec import pack
 
-Progress = Callable[[int, int], None]
-"""Called with the work done so far, and all of it."""
+if TYPE_CHECKING:
+    from smidgen_host.board.flashing import Installation
 
-
-def no_progress(done: int, total: int) -> None:
-    pass
+Result = TypeVar("Result")
 
 
 class Board:
-    """`with Board("unix") as board:`, or with a serial port or pyserial URL."""
+    """`on` is a serial port, a pyserial URL, "auto" for the only board on USB, or "unix".
 
-    def __init__(self, on: str | Interpreter | Line = "unix", heap: int | None = None) -> None:
+        Board.flash("/dev/ttyUSB0")
+        with Board("/dev/ttyUSB0") as board:
+            model = board.train(X, y, cost=price, ram=24_000)
+            board.predict(X)
+            board.put(model, "pump.smg")
+
+    Work that a reset interrupts starts again, up to `restarts` times. `say` hears of that, and
+    of how long a transfer will take.
+    """
+
+    def __init__(
+        self,
+        on: str | Interpreter | Line = "unix",
+        heap: int | None = None,
+        *,
+        say: Say = to_stderr,
+        restarts: int = 3,
+    ) -> None:
         if on == "unix":
             on = Interpreter(heap=heap)
         if isinstance(on, Interpreter):
             on = ProcessLine(on)
-        self._line = SerialLine(on) if isinstance(on, str) else on
+        self._line = SerialLine(Repl(on)) if isinstance(on, str) else on
+        self._session = Session(self._line, say, restarts)
         self.job: Job | None = None
+        self._labels: np.ndarray | None = None
         try:
-            self._link = Link(self._line)
             self.free_bytes()
         except BaseException:
             self._line.close()
@@ -55,16 +72,70 @@ class Board:
     def close(self) -> None:
         self._line.close()
 
+    @staticmethod
+    def flash(port: str = "auto", *, native: bool = True, say: Say = to_stderr) -> "Installation":
+        """Install Smidgen on a board and check it. Call this before opening the board."""
+        from smidgen_host.board.flashing import flash
+
+        return flash(port, native, say)
+
     @property
     def wire_bytes(self) -> int:
-        return self._link.wire_bytes
+        return self._session.link.wire_bytes
 
     def free_bytes(self) -> int:
-        with self._command(commands.HELLO) as link:
-            protocol, free = struct.unpack("<II", link.read(8))
-        if protocol != commands.PROTOCOL:
-            raise BoardError("The board has another version of Smidgen. Run `smidgen flash`.")
-        return free
+        return self._session.run(self._session.greet)
+
+    def train(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        cost: ArrayLike = 1,
+        *,
+        method: str = "costing",
+        ram: int = 32768,
+        **options: Any,
+    ) -> SavedModel:
+        """Train on the board, and return its model once NumPy has made the same one.
+
+        `cost` is the price of getting each row wrong. `options` are those of `smidgen.Costing`.
+        """
+        problem, labels = as_problem(X, y, cost)
+        reference = self.fit(problem.job(method, ram, **options), problem.rows)
+        if self.model_bytes() != encode(reference):
+            raise BoardError("The board's model differs from NumPy's. Run `smidgen flash`.")
+        self._labels = labels
+        return SavedModel(reference, problem.names)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The board's answers: labels from `y` after `train`, and otherwise class numbers."""
+        numbers = self.answers(as_features(X))[0]
+        return numbers if self._labels is None else self._labels[numbers]
+
+    def score(self, X: ArrayLike) -> np.ndarray:
+        return self.answers(as_features(X))[1]
+
+    def put(
+        self,
+        model: SavedModel | str | os.PathLike[str],
+        path: str = "model.smg",
+        progress: Progress = no_progress,
+    ) -> None:
+        """Store a model, or a model's file, on the board and make it the one that answers."""
+        saved = model if isinstance(model, SavedModel) else model_file.load(model)
+        _refuse_program(path)
+        data = saved.to_bytes()
+        self._session.run(lambda: transfers.put_model(self._session, path, data, progress))
+        self.load(path)
+        self.job = saved.job
+
+    def get(self, path: str = "model.smg") -> SavedModel:
+        """A model from the board's file system."""
+        return checked_model(self.read_file(path), path)
+
+    def read_file(self, path: str, progress: Progress = no_progress) -> bytes:
+        """Any file from the board's file system."""
+        return self._session.run(lambda: transfers.get_file(self._session, path, progress))
 
     def fit(
         self, job: Job, rows: Rows, shortcut: bool = True, progress: Progress = no_progress
@@ -73,77 +144,49 @@ class Board:
 
         The shortcut sends only the rows that will end each pass in the reservoir.
         """
-        self._create(job)
-        reference = make_trainer(job, rows)
-        with self._command(commands.FIT) as link:
-            for done, needed in enumerate(reference.fit(), 1):
-                if shortcut:
-                    link.write(records.shortcut_pass(job, needed))
-                else:
-                    for piece in records.whole_pass(job, rows):
-                        link.write(piece)
-                progress(done, passes(job))
-        return reference.model
+        return self._make(job, lambda: transfers.fit(self._session, job, rows, shortcut, progress))
 
     def learn(self, job: Job, rows: Rows) -> None:
         """Train on the board as if the rows came from its own sensor, each seen once."""
-        self._create(job)
-        with self._command(commands.LEARN, struct.pack("<I", len(rows))) as link:
-            for piece in records.live_rows(job, rows):
-                link.write(piece)
+        self._make(job, lambda: transfers.learn(self._session, job, rows))
 
     def answers(
         self, features: Matrix, progress: Progress = no_progress
     ) -> tuple[np.ndarray, np.ndarray]:
         """The board's `predict` and `score` for each row."""
-        job = self.job or self.model().job
-        rows = features.shape[0]
-        with self._command(commands.PREDICT, struct.pack("<I", rows)) as link:
-            for start, values in batches(features):
-                for at in range(0, len(values), 256):
-                    link.write(records.row_values(job, values[at : at + 256]).tobytes())
-                    progress(start + min(at + 256, len(values)), rows)
-            answers = np.frombuffer(link.read(5 * rows), [("class", "u1"), ("score", "<i4")])
-        return answers["class"].astype(np.int32), answers["score"].astype(np.int32)
+        job = self.job = self.job or self.model().job
+        return self._session.use_model(
+            lambda: transfers.answers(self._session, job, features, progress)
+        )
 
     def model_bytes(self) -> bytes:
         """The model in the board's memory, as the board would save it."""
-        with self._command(commands.GET_MODEL) as link:
-            head = link.read(8)
-            return head + link.read(struct.unpack("<I", head[4:])[0] - 8)
+        return self._session.use_model(lambda: transfers.model_bytes(self._session))
 
     def model(self) -> SavedModel:
-        return decode(self.model_bytes())
+        return checked_model(self.model_bytes(), "The model")
 
     def save(self, path: str) -> None:
         """Save the board's model in the board's own file system."""
-        self._file_command(commands.SAVE, path)
+        _refuse_program(path)
+        self._session.use_model(lambda: transfers.save(self._session, path))
 
     def load(self, path: str) -> None:
         """Make a model in the board's own file system the one that answers."""
-        self.job = None
-        self._file_command(commands.LOAD, path)
+        self._make(None, lambda: transfers.load(self._session, path))
 
-    def _file_command(self, command: int, path: str) -> None:
-        name = path.encode()
-        with self._command(command, bytes([len(name)]) + name):
-            pass
+    def _make(self, job: Job | None, action: Callable[[], Result]) -> Result:
+        self.job, self._labels = job, None
+        return self._session.make_model(action)
 
-    def _create(self, job: Job) -> None:
-        words = pack(job)
-        with self._command(commands.CREATE, struct.pack("<H", len(words)) + words.tobytes()):
-            self.job = job
 
-    @contextmanager
-    def _command(self, command: int, arguments: bytes = b"") -> Iterator[Link]:
-        """The agent ends each command by repeating its code."""
-        self._link.write(bytes([command]) + arguments)
-        try:
-            yield self._link
-        except BoardError:
-            raise
-        except Exception:
-            self._link.reset()
-            raise
-        if self._link.read(1)[0] != command:
-            raise BoardError("The board gave an unexpected answer. Run `smidgen flash`.")
+def checked_model(data: bytes, name: str) -> SavedModel:
+    try:
+        return decode(data)
+    except ValueError as error:
+        raise BoardError(f"{name} on the board: {error}.") from error
+
+
+def _refuse_program(path: str) -> None:
+    if path.lower().endswith((".py", ".mpy")):
+        raise UserError(f"{path} names a program. Give the model a name that ends in .smg.")

@@ -58,25 +58,39 @@ def native_arch(mpy: int) -> str | None:
 
 def compiled_library(arch: str | None) -> Path:
     """A cached folder with both device packages as .mpy files: native for `arch`, or bytecode."""
-    sources = _library_sources()
+    sources = library_sources()
     # These files are in the key because they decide how the sources are compiled.
     digest = hashlib.sha256(Path(__file__).read_bytes() + Path(linker.__file__).read_bytes())
-    digest.update(repr((importlib.metadata.version("mpy-cross"), sources)).encode())
+    digest.update(f"{importlib.metadata.version('mpy-cross')} {_digest(sources)}".encode())
 
     def compile_into(folder: Path) -> None:
         for name, source in linker.link(sources).items():
             output = (folder / name).with_suffix(".mpy")
             output.parent.mkdir(parents=True, exist_ok=True)
             try:
-                # Each module's name stays on the heap, so embed it without its folders.
-                output.write_bytes(compile_source(source, Path(name).name, arch))
+                # File names and line numbers stay on the heap, and say little after linking.
+                output.write_bytes(compile_source(source, "smidgen", arch, "-O3"))
             except CompileError as error:
                 raise CompileError(f"{name}, for {arch or 'bytecode'}: {error}") from None
 
     return cached_folder(f"library/{arch or 'bytecode'}-{digest.hexdigest()[:16]}", compile_into)
 
 
-def compile_source(source: str, name: str, arch: str | None) -> bytes:
+def library_version() -> str:
+    """The release and a digest of the device code, which tells apart builds of one release."""
+    return f"{importlib.metadata.version('smidgen')}+{_digest(library_sources())[:12]}"
+
+
+def has_machine_code(module: Path) -> bool:
+    """Whether the header of this .mpy file names an architecture."""
+    return module.read_bytes()[2] >> 2 != 0
+
+
+def _digest(sources: dict[str, str]) -> str:
+    return hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()
+
+
+def compile_source(source: str, name: str, arch: str | None, *flags: str) -> bytes:
     """The .mpy bytes of one module. Tracebacks on the board will call it `name`."""
     if arch is None:
         source = without_viper(source, name)
@@ -84,7 +98,7 @@ def compile_source(source: str, name: str, arch: str | None) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         text, compiled = Path(folder, "module.py"), Path(folder, "module.mpy")
         text.write_text(source, encoding="utf-8")
-        options = [f"-march={arch}"] if arch else []
+        options = [*flags, f"-march={arch}"] if arch else flags
         process = mpy_cross.run(
             *options, "-s", name, "-o", compiled, text, stderr=subprocess.PIPE, text=True
         )
@@ -115,7 +129,7 @@ def without_viper(source: str, name: str = "<source>") -> str:
     return b"".join(lines).decode()
 
 
-def _library_sources() -> dict[str, str]:
+def library_sources() -> dict[str, str]:
     """Source text by path, such as "smidgen/__init__.py". Importing `smidgen` needs MicroPython."""
     sources = {}
     for package in PACKAGES:

@@ -3,40 +3,58 @@
 import os
 import select
 import subprocess
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
 from smidgen_host.board.interpreter import Interpreter
-from smidgen_host.errors import BoardError
+from smidgen_host.board.library import require_installed
+from smidgen_host.board.repl import BAUD, Repl
+from smidgen_host.errors import board_error
 
 START_AGENT = "import smidgen.agent;smidgen.agent.serve()"
 
 
 class Line(Protocol):
-    """A byte pipe with the agent running at its far end."""
+    """A byte pipe with the agent at its far end."""
+
+    bytes_per_second: float
+
+    def start(self) -> None:
+        """Run the agent in a fresh interpreter, whatever was running before."""
+        ...
 
     def write(self, data: bytes) -> None: ...
 
     def read(self, seconds: float) -> bytes:
-        """Whatever has arrived, after waiting at most this long for the first byte."""
+        """Whatever has arrived, after waiting about this long for the first byte."""
         ...
 
     def close(self) -> None: ...
 
 
 class ProcessLine:
+    bytes_per_second = float("inf")
+
     def __init__(
         self, interpreter: Interpreter, program: str = START_AGENT, folder: Path | None = None
     ) -> None:
+        # `-c` puts the working folder first, where one named smidgen would hide the library.
+        self._command = interpreter.command("-c", f"import sys;sys.path.pop(0);{program}")
+        self._environment, self._folder = interpreter.environment(), folder
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> None:
+        self.close()
         self._process = subprocess.Popen(
-            # `-c` puts the working folder first, where one named smidgen would hide the library.
-            interpreter.command("-c", f"import sys;sys.path.pop(0);{program}"),
-            env=interpreter.environment(),
+            self._command,
+            env=self._environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             bufsize=0,
-            cwd=folder,
+            cwd=self._folder,
             start_new_session=True,  # Ctrl-C is the host's to handle
         )
         assert self._process.stdin and self._process.stdout
@@ -44,10 +62,8 @@ class ProcessLine:
         self._last_words = b""
 
     def write(self, data: bytes) -> None:
-        try:
+        with suppress(BrokenPipeError):  # the next read says why
             self._input.write(data)
-        except BrokenPipeError:
-            pass  # the next read says why
 
     def read(self, seconds: float) -> bytes:
         if not select.select([self._output], [], [], seconds)[0]:
@@ -55,35 +71,33 @@ class ProcessLine:
         data = os.read(self._output.fileno(), 4096)
         if not data:
             lines = self._last_words.decode(errors="replace").strip().splitlines()
-            raise BoardError(lines[-1] if lines else "MicroPython stopped")
+            raise board_error(lines[-1] if lines else "MicroPython stopped.")
         self._last_words = data
         return data
 
     def close(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        self._input.close()
-        self._output.close()
+        if self._process:
+            with self._process:
+                self._process.kill()
+            self._process = None
 
 
 class SerialLine:
-    def __init__(self, port: str) -> None:
-        from mpremote.transport_serial import SerialTransport
+    bytes_per_second = BAUD / 10  # with a start bit and a stop bit
 
-        self._transport = SerialTransport(port, 115200)
-        self._transport.enter_raw_repl()
-        self._transport.exec_raw_no_follow(START_AGENT)
-        self._serial = self._transport.serial
+    def __init__(self, repl: Repl, prepare: Callable[[Repl], None] = require_installed) -> None:
+        self._repl, self._prepare = repl, prepare
+
+    def start(self) -> None:
+        self._repl.restart()
+        self._prepare(self._repl)
+        self._repl.launch(START_AGENT)
 
     def write(self, data: bytes) -> None:
-        self._serial.write(data)
+        self._repl.write(data)
 
     def read(self, seconds: float) -> bytes:
-        if self._serial.timeout != seconds:
-            self._serial.timeout = seconds
-        return self._serial.read(max(1, self._serial.in_waiting))
+        return self._repl.read()
 
     def close(self) -> None:
-        self._serial.write(b"\x03")
-        self._transport.exit_raw_repl()
-        self._transport.close()
+        self._repl.close()

@@ -1,13 +1,19 @@
 """The host's end of the line: a reliable stream of bytes over checked frames."""
 
-import time
+import re
+from time import monotonic
 
 from smidgen_host.board.lines import Line
-from smidgen_host.errors import BoardError
+from smidgen_host.errors import BoardLost, board_error
 from smidgen_shared import frames
 
 _FIRST_WAIT = 0.5
-_PATIENCE = 120.0  # seconds without an answer; a slow board may be fitting a member
+_LONGEST_WAIT = 4.0
+PATIENCE = 30.0  # seconds without an answer, from a board that has nothing long to do
+_PATIENCE_AFTER_BOOT = 3.0
+# What a board prints when the agent is gone: a prompt, a traceback, or an ESP32's boot lines.
+_BOOT_SIGNS = re.compile(rb">>> |raw REPL|MicroPython v|Traceback|rst:0x")
+_MOST_HEARD = 8192  # longer than any frame
 _MOST_PAYLOAD = frames.MOST_BYTES - len(frames.encode(frames.DATA, 0, b""))
 
 
@@ -17,15 +23,17 @@ class Link:
     def __init__(self, line: Line) -> None:
         self.line = line
         self.wire_bytes = 0  # both ways
+        self.patience = PATIENCE
         self._sequence = 0
+        self._give_up = 0.0
         self._unsent = bytearray()
         self._heard = b""
         self._received = bytearray()
-        self.reset()
 
     def reset(self) -> None:
         """Make the agent drop whatever it was doing and wait for a command."""
         self._unsent.clear()
+        self._heard = b""
         self._exchange(frames.encode(frames.RESET, self._next_sequence(), b""))
         self._received.clear()
 
@@ -56,24 +64,22 @@ class Link:
         self._exchange(frame)
 
     def _exchange(self, frame: bytes) -> None:
-        wait, give_up = _FIRST_WAIT, time.monotonic() + _PATIENCE
-        while time.monotonic() < give_up:
+        wait, self._give_up = _FIRST_WAIT, monotonic() + self.patience
+        while monotonic() < self._give_up:
             self.line.write(frame)
             self.wire_bytes += len(frame)
             if reply := self._await_reply(wait):
                 kind, payload = reply
                 if kind == frames.ERROR:
-                    self._unsent.clear()
-                    self._received.clear()
-                    raise BoardError(payload.decode(errors="replace").removeprefix("ValueError: "))
+                    raise board_error(payload.decode(errors="replace"))
                 self._received += payload
                 return
-            wait = min(2 * wait, 4.0)
-        raise BoardError("The board stopped answering. Check the cable, reset it and try again.")
+            wait = min(2 * wait, _LONGEST_WAIT)
+        raise BoardLost("The board reset or stopped answering.")
 
     def _await_reply(self, seconds: float) -> tuple[int, bytes] | None:
         """The answer to the frame under way, or None if that should be sent again."""
-        deadline = time.monotonic() + seconds
+        deadline = monotonic() + seconds
         while True:
             while b"\n" in self._heard:
                 text, _, self._heard = self._heard.partition(b"\n")
@@ -83,9 +89,12 @@ class Link:
                         return None
                     if sequence == self._sequence:
                         return kind, payload
-            if time.monotonic() > deadline or not (data := self.line.read(seconds)):
+                elif _BOOT_SIGNS.search(text):
+                    self._give_up = min(self._give_up, monotonic() + _PATIENCE_AFTER_BOOT)
+            if monotonic() > deadline or not (data := self.line.read(seconds)):
                 return None
-            self._heard += data
+            # Frames hold no carriage returns, so any here come from translated newlines.
+            self._heard = self._heard[-_MOST_HEARD:] + data.replace(b"\r", b"")
             self.wire_bytes += len(data)
 
 
@@ -94,8 +103,8 @@ def _frame_in(text: bytes) -> tuple[int, int, bytes] | None:
     start = text.find(b"#")
     while start >= 0:
         body = start + frames.HEAD_BYTES
-        if frames.body_bytes(text[start:body]) == len(text) - body:
-            if frame := frames.decode(text[body:]):
-                return frame
+        whole = frames.body_bytes(text[start:body]) == len(text) - body
+        if whole and (frame := frames.decode(text[body:])):
+            return frame
         start = text.find(b"#", start + 1)
     return None

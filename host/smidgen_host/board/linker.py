@@ -17,12 +17,14 @@ BUNDLES = {
         smidgen.sample smidgen.learners.learner smidgen.training""",
     "smidgen._spec": "smidgen_shared.spec smidgen_shared.layout",
     "smidgen._limits": "smidgen_shared.limits",
-    "smidgen._plan": "smidgen_shared.plan smidgen.registry",
+    "smidgen._sizes": "smidgen_shared.plan",
     "smidgen._read": "smidgen_shared.trees smidgen_shared.sections",
-    "smidgen._files": "smidgen_shared.container smidgen.storage",
+    "smidgen._files": "smidgen_shared.container smidgen.spare smidgen.storage",
     "smidgen.agent": """smidgen_shared.frames smidgen_shared.commands smidgen.agent.link
         smidgen.agent.source smidgen.agent""",
 }
+
+_PUBLIC_METHODS = {"fit", "predict", "score", "explain", "save", "set_false_alarms"}
 
 Symbol = tuple[str, str]  # a module, and a name that it defines
 
@@ -114,6 +116,17 @@ class _Untype(ast.NodeTransformer):
         return ast.Assign([node.target], node.value, lineno=0) if node.value else ast.Pass()
 
 
+class _Unbracket(ast.NodeTransformer):
+    """`a, b = b, a` makes no tuple on MicroPython, but would with the brackets of `unparse`."""
+
+    def visit_Assign(self, node: ast.Assign) -> ast.stmt:
+        match node:
+            case ast.Assign(targets=[ast.Tuple(elts=left)], value=ast.Tuple(elts=right)):
+                sides = (", ".join(map(ast.unparse, side)) for side in (left, right))
+                return ast.Expr(ast.Name(" = ".join(sides), ast.Load()))
+        return node
+
+
 class _Bundle(ast.NodeTransformer):
     """Rewrites each member so that it can share one namespace with the others."""
 
@@ -137,7 +150,7 @@ class _Bundle(ast.NodeTransformer):
                 continue
             if isinstance(statement, ast.FunctionDef | ast.ClassDef):
                 statement.name = self.visible[module.name, statement.name]
-            text = ast.unparse(self.visit(statement))  # may add imports to the lines first
+            text = ast.unparse(_Unbracket().visit(self.visit(statement)))
             self.lines.append(text)
         return "\n".join(self.lines)
 
@@ -151,15 +164,7 @@ class _Bundle(ast.NodeTransformer):
         }
         self.generic_visit(node)
         self.locals = outer
-        return node
-
-    def visit_Assign(self, node: ast.Assign) -> ast.AST:
-        """`a, b = b, a` makes no tuple on MicroPython, but does with the brackets of `unparse`."""
-        self.generic_visit(node)
-        match node:
-            case ast.Assign(targets=[ast.Tuple(elts=left)], value=ast.Tuple(elts=right)):
-                sides = (", ".join(map(ast.unparse, side)) for side in (left, right))
-                return ast.Expr(ast.Name(" = ".join(sides), ast.Load()))
+        _shorten_arguments(node)
         return node
 
     def visit_arg(self, node: ast.arg) -> ast.AST:
@@ -199,3 +204,16 @@ class _Bundle(ast.NodeTransformer):
         if symbol not in self.linked_names:  # a whole module, or a name that it imported itself
             return f"from {symbol[0]} import {symbol[1]} as {name}"
         return f"from {self.modules[symbol[0]].home} import {self.linked_names[symbol]} as {name}"
+
+
+def _shorten_arguments(function: ast.FunctionDef) -> None:
+    """Names of arguments stay on the heap, so let functions share a few, unless users see them."""
+    given = function.args
+    if given.defaults or given.kwarg or function.name in _PUBLIC_METHODS:
+        return
+    short = {a.arg: f"_{at}" for at, a in enumerate(given.args) if a.arg != "self"}
+    for node in ast.walk(function):
+        if isinstance(node, ast.Name):
+            node.id = short.get(node.id, node.id)
+        elif isinstance(node, ast.arg):
+            node.arg = short.get(node.arg, node.arg)

@@ -36,6 +36,15 @@ def side_by_side(*fields: np.ndarray) -> bytes:
     return np.hstack(parts).tobytes()
 
 
+def record_bytes(job: Job, rows: Rows, binned: bool) -> int:
+    """The size of a row in a pass: its number, label, costs and values."""
+    return 5 + 4 * rows.costs.shape[1] + (job.features if binned else value_bytes(job))
+
+
+def value_bytes(job: Job) -> int:
+    return job.features * (2 if job.input == "h" else 4)
+
+
 def shortcut_pass(job: Job, needed: Pass) -> bytes:
     """Only the rows that decide a pass."""
     if not len(needed.numbers):

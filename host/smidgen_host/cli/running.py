@@ -1,10 +1,10 @@
 """Steps that `train`, `compare` and the demos share."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from contextlib import AbstractContextManager, nullcontext
 
 from smidgen_host.board.board import Board
-from smidgen_host.cli.console import figure, progress_bars, show_table
+from smidgen_host.cli.console import figure, progress_bars, say, show_table
 from smidgen_host.comparison import Comparison, Training, compare, train
 from smidgen_host.errors import UserError
 from smidgen_host.problem import Problem
@@ -15,7 +15,22 @@ from smidgen_shared.job import Job
 def connect(args: Namespace) -> AbstractContextManager[Board | None]:
     if args.heap and args.on != "unix":
         raise UserError("--heap applies only to --on unix. The budget itself is --ram.")
-    return nullcontext() if args.on == "host" else Board(args.on, args.heap)
+    return nullcontext() if args.on == "host" else Board(args.on, args.heap, say=say)
+
+
+def add_board(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--on",
+        default="auto",
+        metavar="PORT",
+        help="a serial port or pyserial URL (default: the only board on USB)",
+    )
+
+
+def open_board(args: Namespace) -> Board:
+    if args.on in ("host", "unix"):
+        raise UserError(f"--on {args.on} has no files of its own. Name a board's serial port.")
+    return Board(args.on, say=say)
 
 
 def run_comparison(args: Namespace, problem: Problem, test: Problem, job: Job) -> Comparison:

@@ -1,0 +1,34 @@
+"""A Python user's arrays or data frame, as a learning problem."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from smidgen_host.errors import UserError
+from smidgen_host.names import Names
+from smidgen_host.problem import Problem
+from smidgen_host.reference.rows import Rows
+from smidgen_host.tables.columns import Column
+
+
+def as_features(X: ArrayLike) -> np.ndarray:
+    features = np.asarray(X, np.float32)
+    if features.ndim != 2 or not features.shape[1]:
+        raise UserError(f"X must have the shape (rows, features), not {features.shape}.")
+    return features
+
+
+def as_problem(X: Any, y: ArrayLike, cost: ArrayLike) -> tuple[Problem, np.ndarray]:
+    """The problem, and the label that each class number stands for."""
+    features = as_features(X)
+    count, width = features.shape
+    if np.shape(y) != (count,) or np.shape(cost) not in ((), (count,)):
+        raise UserError(f"y and cost must each have one value for each of the {count} rows of X.")
+    costs = np.broadcast_to(np.asarray(cost, np.float32), count)
+    if not (np.isfinite(costs) & (costs >= 0)).all():
+        raise UserError("A cost must be a finite number, zero or more.")
+    classes, labels = np.unique(np.asarray(y), return_inverse=True)
+    titles = getattr(X, "columns", [f"x{at}" for at in range(width)])
+    names = Names(tuple(Column(str(title)) for title in titles), tuple(map(str, classes)))
+    return Problem(Rows(features, labels, costs[:, None].copy()), names), classes
