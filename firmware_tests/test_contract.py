@@ -1,13 +1,11 @@
 """What every classifier promises, for each method and learner."""
 
-import gc
-
 from support import accuracy, file_bytes, heap_taken, labelled, without_allocating
 
 import smidgen
 from smidgen_shared.plan import ram_used
 
-RAM = 12_000
+RAM = 9000
 MAKERS = (
     (smidgen.Costing, {"learner": "tree"}),
     (smidgen.Costing, {"learner": "stump"}),
@@ -23,7 +21,6 @@ ITEMS = labelled(120)
 
 def models(**options):
     for make, own in MAKERS:
-        gc.collect()
         yield make(3, **dict({"ram": RAM, "rounds": 4}, **dict(own, **options)))
 
 
@@ -35,10 +32,7 @@ def saved(model):
 def test_they_learn():
     unseen = labelled(60, key=7)
     for model in models():
-        assert accuracy(model.fit(ITEMS), unseen) > 0.9, (
-            model.job.learner,
-            accuracy(model, unseen),
-        )
+        assert accuracy(model.fit(ITEMS), unseen) > 0.9, model.job.learner
 
 
 def test_the_seed_alone_decides_the_bytes():
@@ -72,7 +66,7 @@ def test_measured_heap_is_within_the_plan_and_the_budget():
     for make, options in MAKERS:
         for features, classes in ((3, 2), (20, 5)):
             taken, model = heap_taken(lambda: make(features, classes, 20_000, rounds=4, **options))  # noqa: B023
-            assert 15_000 < taken <= ram_used(model.job) <= 20_000, (options, taken)
+            assert 10_000 < taken <= ram_used(model.job) <= 20_000, (options, taken)
             model = None
 
 

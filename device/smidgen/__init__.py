@@ -4,7 +4,8 @@
     model.learn(row, label, cost)
     model.predict(row)
 
-This package runs on MicroPython. On a computer, import `smidgen_host`.
+Code loads on first use, so that a program pays only for what it needs. docs/board-api.md lists
+the options. This package runs on MicroPython; on a computer, import `smidgen_host`.
 """
 
 import gc
@@ -12,25 +13,73 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 
-def __getattr__(name: str) -> "Any":
-    """Load a submodule on first use, so that a program pays only for what it needs."""
-    if name == "Costing":
-        from smidgen.methods.costing import Costing as found
-    elif name == "Bagging":
-        from smidgen.methods.costing import Bagging as found
-    elif name == "load":
-        from smidgen.storage import load as found
-    else:
-        raise AttributeError(name)
-    return found
+def Costing(features: int, classes: int = 2, ram: int = 32768, **options: "Any") -> "Any":
+    """A classifier that samples each row in proportion to the cost of getting it wrong."""
+    return create("costing", features, classes, ram, options)
+
+
+def Bagging(features: int, classes: int = 2, ram: int = 32768, **options: "Any") -> "Any":
+    """A classifier that samples every row alike, whatever it costs."""
+    return create("bagging", features, classes, ram, options)
+
+
+def load(path: str, learn: bool = False, drift: bool = False, input: "str | None" = None) -> "Any":
+    """Read a model. It only predicts, in little memory, unless asked to `learn` or `drift`.
+
+    `learn` goes on where the saved model left off. `drift` also keeps replacing the oldest
+    member. `input` changes the type of row that the model takes.
+    """
+    return _in_stages(_load, path, learn, drift, input)
+
+
+def create(*request: "Any") -> "Any":
+    """A trainer, from what `plan` takes or from a packed job alone.
+
+    It plans, loads the training code and allocates, each in the room that the last has left.
+    """
+    planned = _in_stages(_plan, *request)
+    make, make_learner = _in_stages(_classes, planned[0])
+    return make(make_learner, *planned)
+
+
+def _load(*arguments: "Any") -> "Any":
+    from smidgen.storage import load
+
+    return load(*arguments)
+
+
+def _plan(*arguments: "Any") -> "Any":
+    from smidgen_shared.plan import buffers, plan, replan, schedule
+
+    job = (plan if len(arguments) > 1 else replan)(*arguments)
+    pauses = schedule(job, job.warmup, True), schedule(job, job.rows_per_round, False)
+    return job, buffers(job), pauses
+
+
+def _classes(job: "Any") -> "Any":
+    from smidgen.registry import learner_class, method_class
+
+    return method_class(job), learner_class(job)
+
+
+def _in_stages(stage: "Callable[..., Any]", *arguments: "Any") -> "Any":
+    """Collecting often keeps what survives close together, so that large buffers still fit."""
+    threshold = gc.threshold()
+    gc.threshold(gc.mem_free() // 64)
+    try:
+        return stage(*arguments)
+    finally:
+        gc.threshold(threshold)
+        release()
 
 
 def release() -> None:
     """Unload the code that plans, reads and writes models, where it was linked into bundles."""
-    for name in "_spec _limits _plan _read _files".split():  # noqa: SIM905
+    for name in "_spec _limits _sizes _read _files registry".split():  # noqa: SIM905
         sys.modules.pop("smidgen." + name, None)
         globals().pop(name, None)
     gc.collect()

@@ -12,10 +12,8 @@ if TYPE_CHECKING:
 def method_class(job: Job) -> "Any":
     if job.method == "costing":
         from smidgen.methods.costing import Costing as found
-    elif job.method == "bagging":
-        from smidgen.methods.costing import Bagging as found
     else:
-        raise ValueError("an imported or merged model cannot learn")
+        from smidgen.methods.costing import Bagging as found
     return found
 
 

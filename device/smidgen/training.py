@@ -5,7 +5,6 @@ from array import array
 import micropython
 from micropython import const
 
-from smidgen import release
 from smidgen.bins import kinds_of, to_bins
 from smidgen.edges import cut_edges, forget, sorted_keys, store_keys, survey
 from smidgen.fixed import draw, log_cost
@@ -33,13 +32,10 @@ _DONE = const(4)
 class Trainer(Model):
     """Subclasses give the acceptance weight. Everything is allocated here, once."""
 
-    method: str
     by_cost = False  # whether a kept row counts by its acceptance weight
     mixed_classes = True  # whether a member needs rows of two classes
 
-    def __init__(self, features: int, classes: int, ram: int, options: "dict[str, Any]") -> None:
-        job, parts, make_learner = self._plan(features, classes, ram, options)
-        release()  # the buffers can use the room that planning took
+    def __init__(self, make_learner: "Any", job: Job, parts: "Any", pauses: "Any") -> None:
         memory = {}
         for name, item_bytes, count in parts:
             memory[name] = new_buffer(item_bytes, count)
@@ -49,17 +45,16 @@ class Trainer(Model):
         self.learner = make_learner(job, memory, self.reservoir, self.kinds)
         self.costs = array("I", (job.z,))  # float32 bits of the current row's cost
         self._z = max(0, log_cost(self.costs))
+        self._survey_schedule, self._round_schedule = pauses
         self._steps = self._work(self.learner.steps())
         self._restart()
 
-    def _plan(self, features: int, classes: int, ram: int, options: "dict[str, Any]") -> "Any":
-        from smidgen.registry import learner_class
-        from smidgen_shared.plan import buffers, plan, schedule
-
-        job = plan(self.method, features, classes, ram, options)
-        self._survey_schedule = schedule(job, job.warmup, True)
-        self._round_schedule = schedule(job, job.rows_per_round, False)
-        return job, buffers(job), learner_class(job)
+    def frozen(self) -> Model:
+        """This model as one that only predicts. Drop the trainer, and its buffers are freed."""
+        model = Model(self.job, {tag: data for tag, data in self.memory.items() if tag.isupper()})
+        model.ensemble.restore(self.ensemble.used)
+        model.ready, model.origin = self.ready, self.origin
+        return model
 
     @property
     def learning(self) -> bool:
@@ -256,12 +251,3 @@ class Trainer(Model):
             job.trained = job.rounds + job.trained % job.rounds
         self.ready = True
         self.resume()
-
-
-def make_trainer(job: Job) -> "Any":
-    """A new, empty trainer with a job's settings, which are checked as a caller's would be."""
-    from smidgen.registry import method_class
-
-    make = method_class(job)
-    del method_class  # or its module could not be released
-    return make(job.features, ram=job.ram, job=job)

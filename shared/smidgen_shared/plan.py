@@ -5,7 +5,7 @@ import struct
 from smidgen_shared.job import Job
 from smidgen_shared.layout import layout
 from smidgen_shared.limits import check_limits
-from smidgen_shared.spec import LISTS, SCALARS, choices, choose, pack, unpack
+from smidgen_shared.spec import LISTS, SCALARS, choices, choose, unpack
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # on a 64-bit interpreter. Boards need about half.
 OVERHEAD = 3328
 NODE_FIELDS = 7
+_HEADROOM = 8192
 _FEWEST_ROWS = 64
 _CALL_WORK = 12000  # histogram cells that one call to `learn` may spend on fitting
 
@@ -42,13 +43,22 @@ def plan(method: str, features: int, classes: int, ram: int, options: "dict[str,
     job.window = job.step = job.channels = 0
     job.categorical = job.matrix = ()
     for name, value in options.items():
-        if name == "job":  # every setting of another job, as it is stored
-            job = unpack(pack(value))
-        elif value is not None:
+        if value is not None:
             _set(job, name, value)
+    return _settle(job)
+
+
+def replan(words: "Any") -> Job:
+    """A stored job with no members yet, checked as a caller's settings would be."""
+    return _settle(unpack(words))
+
+
+def _settle(job: Job) -> Job:
     job.trained = 0
-    if job.learner not in learners(method):
-        raise ValueError(f"{method} takes the learners {', '.join(learners(method))}")
+    if job.method == "imported":
+        raise ValueError("an imported or merged model cannot learn")
+    if job.learner not in learners(job.method):
+        raise ValueError(f"{job.method} takes the learners {', '.join(learners(job.method))}")
     check_limits(job)
     _size(job)
     _default(job, "warmup", 2 * job.sample)
@@ -81,14 +91,16 @@ def _default(job: Job, name: str, value: int) -> bool:
 
 def _size(job: Job) -> None:
     """Bins and leaves get no more than the rows can support; rows get whatever is left."""
-    rows = job.ram // 2 // (job.features + 12)
+    # Leave room, where there is any, for the code that saves the model and for the link.
+    room = job.ram - min(job.ram // 4, _HEADROOM)
+    rows = room * 5 // 8 // (job.features + 12)
     bins = 64
     while bins > 16 and bins * (40 if job.has_tables() else 12) > rows:
         bins //= 2
-    if job.features * bins * (4 + 4 * job.classes * job.has_tables()) > job.ram // 3:
+    if job.features * bins * (4 + 4 * job.classes * job.has_tables()) > room // 2:
         bins //= 2
-    leaves = job.ram // (job.rounds * 4 * (2 + job.leaf_votes()))
-    leaves = min(leaves // 4, rows // 20) if job.classes == 2 else min(leaves * 3 // 8, rows // 6)
+    leaves = room // (job.rounds * 4 * (2 + job.leaf_votes()))
+    leaves = min(leaves * 3 // 10, rows // 20) if job.classes == 2 else min(leaves * 2 // 5, rows // 6)
     if job.learner == "stump" or job.has_tables():
         job.leaves = 2
     free_bins = _default(job, "bins", bins)
@@ -108,7 +120,7 @@ def _size(job: Job) -> None:
     step = 2048 if free_sample else 0
     while step:
         job.sample += step
-        if job.sample > 4095 or ram_used(job) > job.ram:
+        if job.sample > 4095 or ram_used(job) > room:
             job.sample -= step
         step //= 2
 
@@ -129,7 +141,7 @@ def buffers(job: Job) -> "list[tuple[str, int, int]]":
         parts.append(("member", 2, (job.features * job.bins + 1) * job.classes))
     else:
         parts.append(("nodes", 2, 2 * job.leaves * NODE_FIELDS))
-    return parts
+    return sorted(parts, key=lambda part: -part[1] * part[2])  # the largest find room first
 
 
 def row_bytes(job: Job) -> int:

@@ -16,6 +16,8 @@ _FULL_VOTE = const(4095)
 
 
 class Table:
+    used = 0
+
     def __init__(
         self, job: Job, memory: "dict[str, Any]", keys: "array[int]", votes: "array[int]"
     ) -> None:
@@ -26,6 +28,9 @@ class Table:
 
     def clear(self) -> None:
         clear_halves(self.layers, len(self.layers))
+
+    def restore(self, words: int) -> None:
+        pass  # the tables are all there is
 
     def add(self, learner: "Any") -> None:
         job, member = self.job, learner.memory["member"]

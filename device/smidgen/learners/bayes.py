@@ -18,7 +18,8 @@ class Bayes(Learner):
     """Fills `member`: a row of cells for each feature's bins, then one for the prior."""
 
     def steps(self) -> "Iterator[int]":
-        job, reservoir, cells, member = self.job, self.reservoir, self.cells, self.memory["member"]
+        job, reservoir = self.job, self.reservoir
+        cells, member = self.cells, self.memory["member"]
         bins, classes = job.bins, job.classes
         while True:
             entries, size = reservoir.entries, reservoir.size

@@ -17,19 +17,10 @@ _UNIT_WEIGHT = const(150 * 4096)
 
 
 class Costing(Trainer):
-    """A classifier that samples each row in proportion to the cost of getting it wrong.
-
-        model = Costing(features=6, classes=2, ram=24_000)
-        model.fit([(row, label, cost), ...])
-
-    docs/board-api.md lists the options.
-    """
-
-    method = "costing"
     by_cost = True
 
-    def __init__(self, features: int, classes: int = 2, ram: int = 32768, **options: "Any") -> None:
-        super().__init__(features, classes, ram, options)
+    def __init__(self, *planned: "Any") -> None:
+        super().__init__(*planned)
         self._labels = tuple(range(self.job.classes))
         self._cost = array("f", (0,))
         self._cost_bits = memoryview(self.costs)
@@ -58,9 +49,6 @@ class Costing(Trainer):
 
 
 class Bagging(Costing):
-    """A classifier that samples every row alike, whatever it costs."""
-
-    method = "bagging"
     by_cost = False
 
     def weight(self) -> int:
