@@ -33,7 +33,7 @@ def load(path: str, learn: bool = False, drift: bool = False, input: "str | None
     `learn` goes on where the saved model left off. `drift` also keeps replacing the oldest
     member. `input` changes the type of row that the model takes.
     """
-    return _in_stages(_load, path, learn, drift, input)
+    return staged(_load, path, learn, drift, input)
 
 
 def create(*request: "Any") -> "Any":
@@ -41,8 +41,8 @@ def create(*request: "Any") -> "Any":
 
     It plans, loads the training code and allocates, each in the room that the last has left.
     """
-    planned = _in_stages(_plan, *request)
-    make, make_learner = _in_stages(_classes, planned[0])
+    planned = staged(_plan, *request)
+    make, make_learner = staged(_classes, planned[0])
     return make(make_learner, *planned)
 
 
@@ -53,11 +53,11 @@ def _load(*arguments: "Any") -> "Any":
 
 
 def _plan(*arguments: "Any") -> "Any":
-    from smidgen_shared.plan import buffers, plan, replan, schedule
+    from smidgen_shared.plan import buffers, plan, replan, schedule, survey_rows
 
     job = (plan if len(arguments) > 1 else replan)(*arguments)
     pauses = schedule(job, job.warmup, True), schedule(job, job.rows_per_round, False)
-    return job, buffers(job), pauses
+    return job, buffers(job), pauses, survey_rows(job)
 
 
 def _classes(job: "Any") -> "Any":
@@ -66,20 +66,19 @@ def _classes(job: "Any") -> "Any":
     return method_class(job), learner_class(job)
 
 
-def _in_stages(stage: "Callable[..., Any]", *arguments: "Any") -> "Any":
-    """Collecting often keeps what survives close together, so that large buffers still fit."""
+def staged(stage: "Callable[..., Any]", *arguments: "Any") -> "Any":
+    """Run a function that loads code for a moment, and unload that code after it.
+
+    Collecting often keeps what survives close together, so that large buffers still fit.
+    """
     threshold = gc.threshold()
     gc.threshold(gc.mem_free() // 64)
     try:
         return stage(*arguments)
     finally:
         gc.threshold(threshold)
-        release()
-
-
-def release() -> None:
-    """Unload the code that plans, reads and writes models, where it was linked into bundles."""
-    for name in "_spec _limits _sizes _read _files registry".split():  # noqa: SIM905
-        sys.modules.pop("smidgen." + name, None)
-        globals().pop(name, None)
-    gc.collect()
+        # The host's linker makes these bundles. An install from source has none to unload.
+        for name in "_spec _limits _sizes _read _files registry".split():  # noqa: SIM905
+            sys.modules.pop("smidgen." + name, None)
+            globals().pop(name, None)
+        gc.collect()

@@ -21,7 +21,8 @@ def kinds_of(job: Job) -> bytearray:
 
 @micropython.viper
 def to_bins(edges: ptr32, keys: ptr32, kinds: object, bins: int, out: ptr8, at: int, stride: int):
-    """Write each feature's bin to `out`, from `at`, `stride` apart. `bins` is a power of two."""
+    """Write a row's bins to `out`, from `at`, `stride` apart, two to a byte if they fit."""
+    packed = int(bins <= 16)
     kind = ptr8(kinds)
     first = 0
     for feature in range(int(len(kinds))):
@@ -34,8 +35,11 @@ def to_bins(edges: ptr32, keys: ptr32, kinds: object, bins: int, out: ptr8, at: 
         found += 1
         if kind[feature] & _CATEGORY and uint(edges[found]) != key:
             found = first + bins - 1
-        out[at] = found - first
-        at += stride
+        if feature & packed:
+            out[at - stride] |= found - first << 4
+        else:
+            out[at] = found - first
+            at += stride
         first += bins
 
 

@@ -46,12 +46,13 @@ def survey(edges: ptr32, keys: ptr32, kinds: ptr8, features: int, bins: int):
 
 
 @micropython.viper
-def store_keys(keys: ptr32, features: int, sample: ptr8, at: int, stride: int):
-    """Keep a row's keys whole, each in the place of four rows' bins."""
+def store_keys(keys: ptr32, features: int, sample: ptr8, slot: int, rows: int):
+    """Keep a row's keys whole, in the memory that will later hold bins."""
+    at = 4 * slot
     for feature in range(features):
         for byte in range(4):
             sample[at + byte] = keys[feature] >> 8 * byte & 0xFF
-        at += stride
+        at += 4 * rows
 
 
 @micropython.viper

@@ -3,7 +3,7 @@
 import micropython
 from micropython import const
 
-from smidgen import release
+from smidgen import staged
 from smidgen.ensembles.forest import Forest
 from smidgen.rows import Reader
 from smidgen_shared.buffers import new_buffer
@@ -52,7 +52,10 @@ class Model:
         raise ValueError("this model only predicts: load it with learn=True")
 
     def save(self, path: str) -> None:
-        from smidgen.storage import save
+        staged(_store, self, path)
 
-        save(self, path)
-        release()
+
+def _store(model: Model, path: str) -> None:
+    from smidgen.storage import save
+
+    save(model, path)

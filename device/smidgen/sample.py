@@ -1,5 +1,6 @@
 """Sums over a round's sample. Bins are stored feature by feature; `entries` name the rows.
 
+A `column` is where a feature's first bin lies in the sample, counted in bits.
 Weights sum to less than 2**15, so the square of any sum fits 30 bits.
 """
 
@@ -40,9 +41,12 @@ def histogram(
     """Put the weight of each bin and class of the feature at `column` in `cells`."""
     for cell in range(bins * classes):
         cells[cell] = 0
+    shift = column & 7
+    column >>= 3
+    bins -= 1
     while start < stop:
         entry = entries[start]
-        cell = sample[column + (entry & _ENTRY_SLOT)] * classes
+        cell = (sample[column + (entry & _ENTRY_SLOT)] >> shift & bins) * classes
         cell += entry >> _ENTRY_LABEL_SHIFT & _CLASS_MASK
         cells[cell] += entry >> _ENTRY_WEIGHT_SHIFT
         start += 1

@@ -35,7 +35,9 @@ class Trainer(Model):
     by_cost = False  # whether a kept row counts by its acceptance weight
     mixed_classes = True  # whether a member needs rows of two classes
 
-    def __init__(self, make_learner: "Any", job: Job, parts: "Any", pauses: "Any") -> None:
+    def __init__(
+        self, make_learner: "Any", job: Job, parts: "Any", pauses: "Any", survey_rows: int
+    ) -> None:
         memory = {}
         for name, item_bytes, count in parts:
             memory[name] = new_buffer(item_bytes, count)
@@ -46,6 +48,7 @@ class Trainer(Model):
         self.costs = array("I", (job.z,))  # float32 bits of the current row's cost
         self._z = max(0, log_cost(self.costs))
         self._survey_schedule, self._round_schedule = pauses
+        self._survey_rows = survey_rows
         self._steps = self._work(self.learner.steps())
         self._restart()
 
@@ -161,11 +164,18 @@ class Trainer(Model):
     @micropython.viper
     def store(self, slot: int):
         job, memory, keys = self.job, self.memory, self.reader.keys
-        stride = int(job.sample) + 1
         if int(self.phase) == _SURVEY:
-            store_keys(keys, job.features, memory["sample"], 4 * slot, stride)
+            store_keys(keys, job.features, memory["sample"], slot, self._survey_rows)
         else:
-            to_bins(memory["EDGE"], keys, self.kinds, job.bins, memory["sample"], slot, stride)
+            to_bins(
+                memory["EDGE"],
+                keys,
+                self.kinds,
+                job.bins,
+                memory["sample"],
+                slot,
+                int(job.sample) + 1,
+            )
 
     def _can_fit(self) -> bool:
         return self._mixed or not self.mixed_classes
@@ -189,7 +199,7 @@ class Trainer(Model):
         self.phase, self._number, self._first_label = phase, 0, 0
         self._mixed = self._finished = False
         if phase == _SURVEY:
-            self.reservoir.open(self.key(_SURVEY), (job.sample + 1) // 4, 0)
+            self.reservoir.open(self.key(_SURVEY), self._survey_rows, 0)
             self._rows_left = job.warmup
             self._pause, self._call_work = self._survey_schedule
         else:
@@ -235,7 +245,7 @@ class Trainer(Model):
     def _cut(self, feature: int) -> None:
         if not self.kinds[feature] & _CATEGORY:
             job, found, keys = self.job, self.memory["EDGE"], self.reservoir.priorities
-            first, column = feature * job.bins, feature * (job.sample + 1)
+            first, column = feature * job.bins, 4 * feature * self._survey_rows
             rows = self.reservoir.size
             count = sorted_keys(keys, self.memory["sample"], column, rows, found, first)
             cut_edges(found, first, job.bins, keys, count)

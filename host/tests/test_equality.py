@@ -31,7 +31,7 @@ def random_case(method, learner, seed, count=None, **options):
         "seed": seed,
         "rounds": int(random.integers(1, 6)),
         "vote": str(random.choice(["confidence", "confidence", "sign"])),
-        "bins": int(random.choice([8, 32, 128])),
+        "bins": int(random.choice([8, 16, 32, 128])),
         "sample": int(random.choice([4, 30, 200])),
         "tries": int(random.integers(1, features + 2)),
         "leaf_rows": int(random.choice([1, 4])),

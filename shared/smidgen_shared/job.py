@@ -37,6 +37,10 @@ class Job:
         """Classes that a leaf votes for."""
         return 1 if self.vote == "sign" else min(self.classes - 1, 2)
 
+    def packed(self) -> int:
+        """1 if two features' bins share a byte."""
+        return int(self.bins <= 16)
+
     def members(self) -> int:
         return min(self.trained, self.rounds)
 

@@ -93,14 +93,16 @@ def _size(job: Job) -> None:
     """Bins and leaves get no more than the rows can support; rows get whatever is left."""
     # Leave room, where there is any, for the code that saves the model and for the link.
     room = job.ram - min(job.ram // 4, _HEADROOM)
-    rows = room * 5 // 8 // (job.features + 12)
+    rows = room * 5 // 8 // (job.features * 3 // 4 + 12)
     bins = 64
-    while bins > 16 and bins * (40 if job.has_tables() else 12) > rows:
+    while bins > 16 and bins * (40 if job.has_tables() else 22) > rows:
         bins //= 2
     if job.features * bins * (4 + 4 * job.classes * job.has_tables()) > room // 2:
         bins //= 2
     leaves = room // (job.rounds * 4 * (2 + job.leaf_votes()))
-    leaves = min(leaves * 3 // 10, rows // 20) if job.classes == 2 else min(leaves * 2 // 5, rows // 6)
+    leaves = (
+        min(leaves * 3 // 10, rows // 24) if job.classes == 2 else min(leaves * 2 // 5, rows // 6)
+    )
     if job.learner == "stump" or job.has_tables():
         job.leaves = 2
     free_bins = _default(job, "bins", bins)
@@ -131,7 +133,7 @@ def buffers(job: Job) -> "list[tuple[str, int, int]]":
     tree_words = job.leaves * (2 + job.leaf_votes())
     parts = [(tag, size, n or job.rounds * tree_words) for tag, size, n in layout(job, True)]
     parts += [
-        ("sample", 1, slots * job.features),
+        ("sample", 1, max(slots * _row_width(job), 4 * job.features)),
         ("priorities", 4, slots),
         ("numbers", 4, slots),
         ("entries", 4, slots),
@@ -142,6 +144,15 @@ def buffers(job: Job) -> "list[tuple[str, int, int]]":
     else:
         parts.append(("nodes", 2, 2 * job.leaves * NODE_FIELDS))
     return sorted(parts, key=lambda part: -part[1] * part[2])  # the largest find room first
+
+
+def _row_width(job: Job) -> int:
+    return job.features + job.packed() >> job.packed()
+
+
+def survey_rows(job: Job) -> int:
+    """How many whole rows of keys fit in the sample's memory. They set the edges."""
+    return max(1, (job.sample + 1) * _row_width(job) // (4 * job.features))
 
 
 def row_bytes(job: Job) -> int:

@@ -29,6 +29,8 @@ def serve() -> None:
         except Abandoned:
             pass
         except Exception as error:
+            if isinstance(error, MemoryError):
+                agent.model = None  # or there might be no room to say so
             link.fail(f"{type(error).__name__}: {error}")
 
 
@@ -61,6 +63,8 @@ class _Agent:
             receive_model(link, self._path())
         elif self.model is None:
             raise ValueError("the board has no model yet")
+        elif command in (commands.FIT, commands.LEARN) and not hasattr(self.model, "fit"):
+            raise ValueError("the board's model only predicts")
         elif command == commands.FIT:
             # Freezing frees the buffers, which makes room for the code that writes the model.
             self.model = self.model.fit(LinkSource(link, self.model)).frozen()
@@ -73,14 +77,17 @@ class _Agent:
         elif command == commands.PREDICT:
             self._predict(link.unpack("<I")[0])
         elif command == commands.GET_MODEL:
-            from smidgen.storage import write
-
-            write(self.model, link.write)
+            smidgen.staged(self._send_model)
         elif command == commands.SAVE:
             self.model.save(self._path())
         else:
             raise ValueError("unknown command")
         link.write(bytes((command,)))
+
+    def _send_model(self) -> None:
+        from smidgen.storage import write
+
+        write(self.model, self.link.write)
 
     def _path(self) -> str:
         return str(self.link.read(self.link.unpack("<B")[0]), "utf-8")

@@ -80,11 +80,12 @@ def table_votes(
     prior = first + features * bins * classes
     for label in range(classes):
         votes[label] = cells[prior + label]
-    while first < prior:
-        cell = first + row[at] * classes
+    packed = int(bins <= 16)
+    for feature in range(features):
+        found = row[at + (feature >> packed) * stride] >> 4 * (feature & packed) & bins - 1
+        cell = first + found * classes
         for label in range(classes):
             votes[label] += cells[cell + label]
-        at += stride
         first += bins * classes
     best = 0
     for label in range(classes):

@@ -26,7 +26,7 @@ class Bayes(Learner):
             total = totals(cells, entries, 0, size, self.totals_at, classes)
             smoothing = min(_SMOOTHING_ROWS * reservoir.unit, 4096)
             for feature in range(job.features):
-                column = feature * (job.sample + 1)
+                column = self.column(feature)
                 histogram(cells, entries, 0, size, self.sample, column, bins, classes)
                 first = feature * self.totals_at
                 _likelihoods(member, first, cells, self.totals_at, classes, total, smoothing)

@@ -1,5 +1,6 @@
 """What every learner is given, and how it hands back control."""
 
+import micropython
 from micropython import const
 
 from smidgen.reservoir import Reservoir
@@ -21,6 +22,12 @@ class Learner:
         self.scan_work = 2 * self.totals_at + 200
         # Every attribute is made here, since adding one later can allocate.
         self.key = self.count = 0
+
+    @micropython.viper
+    def column(self, feature: int) -> int:
+        job = self.job
+        packed = int(int(job.bins) <= 16)
+        return 8 * (feature >> packed) * (int(job.sample) + 1) + 4 * (feature & packed)
 
     def steps(self) -> "Iterator[int]":
         """Fit member after member. Yield the work of each step, and 0 when a member is done.

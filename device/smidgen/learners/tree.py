@@ -86,7 +86,7 @@ class Tree(Learner):
         job, reservoir, cells = self.job, self.reservoir, self.cells
         bins, classes = job.bins, job.classes
         fields = ptr16(nodes)
-        column = feature * (int(job.sample) + 1)
+        column = self.column(feature)
         start, stop = fields[node + _START], fields[node + _STOP]
         histogram(cells, reservoir.entries, start, stop, self.sample, column, bins, classes)
         least = int(job.leaf_rows) * int(reservoir.unit)
@@ -99,8 +99,8 @@ class Tree(Learner):
         feature, cut = nodes[node + _FEATURE], nodes[node + _CUT]
         last = cut & _CUT_BIN
         first = last if self.kinds[feature] & _CATEGORY else int(cut >= _MISSING_RIGHT)
-        column = feature * (self.job.sample + 1)
-        middle = _partition(self.reservoir.entries, start, stop, self.sample, column, first, last)
+        entries, column = self.reservoir.entries, self.column(feature)
+        middle = _partition(entries, start, stop, self.sample, column, self.job.bins, first, last)
         nodes[node + _GAIN], nodes[node + _CHILD] = 0, self.count * _NODE_FIELDS
         self._add_node(start, middle, nodes[node + _DEPTH] + 1)
         self._add_node(middle, stop, nodes[node + _DEPTH] + 1)
@@ -239,12 +239,19 @@ def _improve_cut(
 
 @micropython.viper
 def _partition(
-    entries: ptr32, start: int, stop: int, sample: ptr8, column: int, first: int, last: int
+    entries: ptr32,
+    start: int,
+    stop: int,
+    sample: ptr8,
+    column: int,
+    bins: int,
+    first: int,
+    last: int,
 ) -> int:
     """Move the rows whose bin is from `first` to `last` to the front. Return where they end."""
     for at in range(start, stop):
         entry = entries[at]
-        found = sample[column + (entry & _ENTRY_SLOT)]
+        found = sample[(column >> 3) + (entry & _ENTRY_SLOT)] >> (column & 7) & bins - 1
         entries[at] = entries[start]
         entries[start] = entry
         start += int(found >= first) & int(found <= last)

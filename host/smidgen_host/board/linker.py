@@ -9,7 +9,7 @@ import ast
 from dataclasses import dataclass, field
 
 # Members come in the order in which they import each other. A module that is not listed stays
-# alone. `smidgen.release` names the bundles that are unloaded once a model is set up.
+# alone. `smidgen.staged` names the bundles that are unloaded once a model is set up.
 BUNDLES = {
     "smidgen._core": """smidgen_shared.job smidgen_shared.buffers smidgen.rows smidgen.words
         smidgen.bins smidgen.ensembles.forest smidgen.model""",

@@ -14,7 +14,7 @@ from smidgen_host.reference.reservoir import Kept, select, thin, weigh
 from smidgen_host.reference.rows import Rows, to_keys
 from smidgen_host.reference.sample import Sample
 from smidgen_shared.job import Job
-from smidgen_shared.plan import schedule
+from smidgen_shared.plan import schedule, survey_rows
 
 # What a key is for. Each purpose has its own stream of draws.
 SURVEY, SAMPLING, FITTING = range(3)
@@ -83,7 +83,7 @@ class Trainer:
         job = self.job
         found = binning.survey(job, self.rows.features, span)
         weights = self.weights(span)
-        kept = select(self.key(SURVEY), weights, (job.sample + 1) // 4)
+        kept = select(self.key(SURVEY), weights, survey_rows(job))
         keys = to_keys(self.rows.features[span.start + kept.numbers])
         self.model.sections["EDGE"] = binning.cut_edges(job, found.edges, keys).ravel()
         labels = self.rows.labels[span.start : span.stop]
