@@ -52,7 +52,8 @@ def _read(file: "Any", place: "tuple[int, int]", buffer: "Any", item_bytes: int)
 
 def _is_sound(job: Job, tag: str, items: "Any", count: int) -> bool:
     if tag == "TREE":
-        return check_trees(items, count, job.features, job.classes, job.learner == "linear-tree")
+        linear = False  # the forest's kernel would read a linear vote's slot as a class
+        return check_trees(items, count, job.features, job.classes, linear)
     if tag == "EDGE":
         return all(items[at - 1] <= items[at] for at in range(count) if at % job.bins)
     return True
