@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, BinaryIO
 
+    from smidgen_shared.job import Job
+
 
 def load(path: str, learn: bool, drift: bool, input: "str | None") -> Model:
     """See `smidgen.load`."""
@@ -33,6 +35,8 @@ def load(path: str, learn: bool, drift: bool, input: "str | None") -> Model:
             memory = model.memory
         read_sections(file, places, job, learning, memory)
         if model:
+            if "TREE" in places:
+                _check_room(job, memory["TREE"], places["TREE"][1] // 4)
             model.job.trained = job.trained
             model.resume()
         else:
@@ -44,12 +48,22 @@ def load(path: str, learn: bool, drift: bool, input: "str | None") -> Model:
     return model
 
 
+def _check_room(job: "Job", code: "Any", used: int) -> None:
+    """Learning adds and drops trees unchecked, so each must be there and within its share."""
+    at = trees = 0
+    while at < used and code[at] * job.rounds <= len(code):
+        at += code[at]
+        trees += 1
+    if at != used or trees != job.members():
+        raise ValueError("damaged model: its trees do not fit its settings")
+
+
 def write(model: Model, put: "Callable[[Any], Any]") -> None:
     """Pass a model's file to `put` in pieces."""
     if not model.ready:
         raise ValueError("the model is still warming up, so there is nothing to save")
     spec = pack(model.job)
-    sections = [("SPEC", spec, 4 * len(spec))]
+    sections: list[tuple[str, Any, int]] = [("SPEC", spec, 4 * len(spec))]
     unloaded = _unloaded(model)
     for tag, item_bytes, count in layout(model.job, True):
         if tag in model.memory:

@@ -11,8 +11,10 @@ from binascii import crc32
 MOST_BYTES = 250
 HEAD_BYTES = 3
 
-DATA = 0x64
+# The two ends use different kinds, or the echo of a REPL would pass for the agent's answer.
+DATA = 0x64  # from the host
 RESET = 0x72  # from the host: abandon the command under way
+OUTPUT = 0x6F  # from the board
 AGAIN = 0x61  # from the board: a damaged frame arrived
 ERROR = 0x65  # from the board: the command failed, and the payload says why
 

@@ -17,15 +17,12 @@ if TYPE_CHECKING:
 
 
 def serve() -> None:
-    """Obey the host until it says QUIT. Ctrl-C also ends this."""
+    """Obey the host until Ctrl-C."""
     link = Link()
     agent = _Agent(link)
     while True:
         try:
-            command = link.read(1)[0]
-            if command == commands.QUIT:
-                return
-            agent.obey(command)
+            agent.obey(link.read(1)[0])
         except Abandoned:
             pass
         except Exception as error:
@@ -56,11 +53,11 @@ class _Agent:
         elif command == commands.GET_FILE:
             from smidgen.agent.files import send_file
 
-            send_file(link, self._path())
+            smidgen.staged(send_file, link, self._path())
         elif command == commands.PUT_MODEL:
             from smidgen.agent.files import receive_model
 
-            receive_model(link, self._path())
+            smidgen.staged(receive_model, link, self._path())
         elif self.model is None:
             raise ValueError("the board has no model yet")
         elif command in (commands.FIT, commands.LEARN) and not hasattr(self.model, "fit"):

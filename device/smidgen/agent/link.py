@@ -29,9 +29,10 @@ class Link:
         self._reply = b""
         self._drop()
 
-    def _drop(self, kind: int = frames.DATA, output: bytes = b"") -> None:
+    def _drop(self, kind: int = frames.OUTPUT, output: bytes = b"") -> None:
         self._kind, self._output = kind, output
-        self._input, self._waiting = BytesIO(b""), 0
+        self._input: Any = BytesIO(b"")
+        self._waiting = 0
 
     def readinto(self, buffer: "Any", size: int) -> None:
         """Fill a buffer of `size` bytes."""
@@ -82,10 +83,10 @@ class Link:
             send(self._reply)
             if kind == frames.RESET:
                 raise Abandoned
-            if self._kind == frames.DATA:
+            if self._kind == frames.OUTPUT:
                 self._input = BytesIO(self._input.read() + payload)
                 self._waiting += len(payload)
-            self._kind, self._output = frames.DATA, b""
+            self._kind, self._output = frames.OUTPUT, b""
             return
 
 

@@ -4,6 +4,7 @@ import posixpath
 from binascii import crc32
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from smidgen_host.board.compiler import PACKAGES, library_version
 from smidgen_host.board.progress import Progress
@@ -104,7 +105,7 @@ class Library:
     def _holds(self, name: str, data: bytes) -> bool:
         return self._attempt("crc", name) == crc32(data)
 
-    def _attempt(self, action: str, name: str):
+    def _attempt(self, action: str, name: str) -> Any:
         return self._repl.ask(f"attempt({action}, {self._path(name)!r})")
 
     def _path(self, name: str) -> str:

@@ -83,13 +83,13 @@ class Link:
         while True:
             while b"\n" in self._heard:
                 text, _, self._heard = self._heard.partition(b"\n")
-                if frame := _frame_in(text + b"\n"):
-                    kind, sequence, payload = frame
-                    if kind == frames.AGAIN:
-                        return None
+                kind, sequence, payload = _frame_in(text + b"\n") or (None, None, b"")
+                if kind == frames.AGAIN:
+                    return None
+                if kind in (frames.OUTPUT, frames.ERROR):
                     if sequence == self._sequence:
                         return kind, payload
-                elif _BOOT_SIGNS.search(text):
+                elif kind or _BOOT_SIGNS.search(text):  # a REPL echoes our own frames
                     self._give_up = min(self._give_up, monotonic() + _PATIENCE_AFTER_BOOT)
             if monotonic() > deadline or not (data := self.line.read(seconds)):
                 return None

@@ -164,7 +164,8 @@ class _Bundle(ast.NodeTransformer):
         }
         self.generic_visit(node)
         self.locals = outer
-        _shorten_arguments(node)
+        if not outer:  # an inner function's short names would hide those that it closes over
+            _shorten_arguments(node)
         return node
 
     def visit_arg(self, node: ast.arg) -> ast.AST:

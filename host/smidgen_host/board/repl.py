@@ -20,9 +20,12 @@ _READ_SECONDS = 1.0
 _WRITE_SECONDS = 30.0
 _KNOCK_SECONDS = 6.0
 _KNOCK_INTERVAL = 0.05
+_BOOT_SECONDS = 10
 _REAPPEAR_SECONDS = 10
 _INTERRUPT = b"\x03"
 _ENTER_RAW = b"\x01"
+_SOFT_RESET = b"\x04"
+_REBOOTING = b"soft reboot\r\n"
 _RAW_PROMPT = b"raw REPL; CTRL-B to exit\r\n>"
 _PROGRAM_ENDED = b"\x04>"
 
@@ -32,17 +35,16 @@ class Repl:
 
     def __init__(self, port: str) -> None:
         self.port = find_port() if port == "auto" else port
-        self._transport: SerialTransport | None = None
+        self._transport: Any = None
         self._seen = self._launched = False
 
     def restart(self) -> None:
         """Stop whatever runs, and soft-reset. That frees native code and does not run main.py."""
         self._launched = False
         try:
-            self._restart(soft_reset=True)
-        except BoardLost:
-            # A USB port has gone and come back, or boot.py never ends and must be interrupted.
-            self._restart(soft_reset=self._transport is None)
+            self._restart()
+        except BoardLost:  # such as a USB port that went away when it was opened
+            self._restart()
 
     def run(self, program: str) -> str:
         """Run a program to its end, and return what it printed."""
@@ -83,7 +85,7 @@ class Repl:
             self._disconnect()
 
     @contextmanager
-    def transport(self) -> Iterator[SerialTransport]:
+    def transport(self) -> Iterator[Any]:
         """mpremote's transport, with its failures turned into ours."""
         if self._transport is None:
             raise BoardLost("The board's port is closed.")
@@ -100,16 +102,25 @@ class Repl:
             self._disconnect()
             raise BoardLost(f"The connection to {self.port} broke.") from error
 
-    def _restart(self, soft_reset: bool) -> None:
+    def _restart(self) -> None:
         self._connect()
+        self._reach_prompt()
+        with self.transport() as transport:
+            transport.serial.write(_SOFT_RESET)
+            if not transport.read_until(1, _REBOOTING, timeout_overall=10).endswith(_REBOOTING):
+                raise TransportError("no soft reset")
+            transport.read_until(1, _RAW_PROMPT, _BOOT_SECONDS, timeout_overall=_BOOT_SECONDS)
+        self._reach_prompt()  # which interrupts a boot.py that never ends
+        # mpremote prints what it heard when it fails, and standard output is for results.
+        with self.transport() as transport, redirect_stdout(io.StringIO()):
+            transport.enter_raw_repl(soft_reset=False)
+
+    def _reach_prompt(self) -> None:
         if not (self._knock() or (self._pulse_reset() and self._knock())):
             raise BoardError(
                 f"No MicroPython prompt on {self.port}. Close any serial monitor, press reset "
                 "and try again.\nThe board needs MicroPython, and a main.py that Ctrl-C can stop."
             )
-        # mpremote prints what it heard when it fails, and standard output is for results.
-        with self.transport() as transport, redirect_stdout(io.StringIO()):
-            transport.enter_raw_repl(soft_reset=soft_reset, timeout_overall=30)
 
     def _connect(self) -> None:
         """A board with USB of its own takes its port away while it resets."""
