@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _ENOENT = const(2)
+_EISDIR = const(21)
 _CHUNK_BYTES = const(256)
 
 
@@ -52,7 +53,9 @@ def replace(path: str, fill: "Callable[[Callable[[Any], Any]], None]") -> None:
 def _was_cut(path: str) -> bool:
     try:
         return locate(path)[0] != path
-    except (OSError, ValueError):
+    except (OSError, ValueError) as error:
+        if error.args[0] == _EISDIR:  # before there is a spare to leave behind
+            raise
         return False
 
 

@@ -56,6 +56,7 @@ def test_arch_is_read_from_the_firmware(mpy, arch):
 def test_the_library_is_compiled_again_only_when_a_source_changes(empty_cache, monkeypatch):
     sources = {"smidgen/part/a.py": "A = 1"}
     monkeypatch.setattr(compiler, "library_sources", lambda: sources)
+    monkeypatch.setattr(compiler.linker, "BUNDLES", {})
     first = compiler.compiled_library(None) / "smidgen/part/a.mpy"
     first.write_bytes(b"kept")
     assert (compiler.compiled_library(None) / "smidgen/part/a.mpy").read_bytes() == b"kept"

@@ -44,6 +44,14 @@ def test_mistakes_are_named_and_leave_the_board_usable(board):
         assert set(board.predict(X)) == {"fault", "ok"}
 
 
+def test_saving_onto_a_folder_leaves_nothing_behind(board, tmp_path):
+    (tmp_path / "lib").mkdir()
+    board.train(X, Y, rounds=2)
+    with pytest.raises(UserError, match="directory"):
+        board.save("lib")
+    assert [path.name for path in tmp_path.iterdir()] == ["lib"]
+
+
 def test_a_32k_budget_fits_a_64k_heap_and_a_larger_one_is_refused(x64):
     with Board("unix", heap=64 << 10) as board:
         with pytest.raises(UserError, match="Lower --ram"):
