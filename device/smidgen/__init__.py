@@ -27,6 +27,16 @@ def Bagging(features: int, classes: int = 2, ram: int = 32768, **options: "Any")
     return create("bagging", features, classes, ram, options)
 
 
+def Anomaly(features: int, ram: int = 32768, **options: "Any") -> "Any":
+    """A detector that learns from normal rows alone, by the distance to the nearest of them."""
+    return create("anomaly", features, 2, ram, options)
+
+
+def QBad(features: int, ram: int = 32768, **options: "Any") -> "Any":
+    """A detector that learns to tell normal rows from synthetic ones."""
+    return create("qbad", features, 2, ram, options)
+
+
 def load(path: str, learn: bool = False, drift: bool = False, input: "str | None" = None) -> "Any":
     """Read a model. It only predicts, in little memory, unless asked to `learn` or `drift`.
 

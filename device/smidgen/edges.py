@@ -4,7 +4,6 @@ import micropython
 from micropython import const
 
 _CATEGORY = const(1)
-_SEEN_MISSING = const(2)
 _HALVED = const(1 << 23)  # from a float's key to that of half the float
 
 
@@ -16,7 +15,6 @@ def forget(edges: ptr32, kinds: ptr8, features: int, bins: int):
     for at in range(features * bins):
         edges[at] = top
     for feature in range(features):
-        kinds[feature] &= _CATEGORY
         edges[feature * bins] = 0
         if kinds[feature] == 0:
             edges[feature * bins + 2] = 0
@@ -29,8 +27,8 @@ def survey(edges: ptr32, keys: ptr32, kinds: ptr8, features: int, bins: int):
         key = uint(keys[feature])
         at = feature * bins + 1
         if key == uint(0):
-            kinds[feature] |= _SEEN_MISSING
-        elif kinds[feature] & _CATEGORY:
+            continue
+        if kinds[feature] & _CATEGORY:
             stop = at + bins - 2
             while at < stop and uint(edges[at]) != key:
                 edge = uint(edges[at])

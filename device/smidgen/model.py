@@ -24,7 +24,14 @@ class Model:
         make = Forest
         if job.has_tables():
             from smidgen.ensembles.table import Table as make
-        self.ensemble = make(job, memory, self.reader.keys, self.votes)
+        elif job.learner == "nearest":
+            from smidgen.ensembles.nearest import Nearest as make
+        self.ensemble: Any = make(job, memory, self.reader.keys, self.votes)
+        self.alarm: Any = None
+        if job.false_alarms:
+            from smidgen.alarm import Alarm
+
+            self.alarm = Alarm(job, memory, self.reader.keys, self.ensemble)
 
     @property
     def state(self) -> str:
@@ -34,19 +41,35 @@ class Model:
     def predict(self, row: object):
         """The index of the class, or None while the model is still warming up."""
         self.reader.read(row)
-        return self.ensemble.decide() if self.ready else None
+        return (self.alarm or self.ensemble).decide() if self.ready else None
 
     def score(self, row: object) -> "int | None":
-        """Class 1's lead over the best other class, or None while warming up."""
+        """Class 1's lead over the best other class, or how anomalous; None while warming up."""
         self.reader.read(row)
         if not self.ready:
             return None
+        if self.alarm:
+            return self.alarm.score()
         self.ensemble.tally()
         votes = self.votes
         rival = votes[0]
         for label in range(2, self.job.classes):
             rival = max(rival, votes[label])
         return votes[1] - rival
+
+    def explain(self, row: object, count: int = 3) -> "list[int] | None":
+        """The positions of the features that make a row anomalous, the most to blame first."""
+        self.reader.read(row)
+        return self._detector().explain(count) if self.ready else None
+
+    def set_false_alarms(self, rate: float) -> None:
+        """Move a detector's threshold, with no retraining."""
+        self._detector().set_false_alarms(rate)
+
+    def _detector(self) -> "Any":
+        if not self.alarm:
+            raise ValueError("this model is a classifier, not a detector")
+        return self.alarm
 
     def learn(self, row: object, label: "Any" = 0, cost: "Any" = 1) -> None:
         raise ValueError("this model only predicts: load it with learn=True")

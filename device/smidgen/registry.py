@@ -12,6 +12,10 @@ if TYPE_CHECKING:
 def method_class(job: Job) -> "Any":
     if job.method == "costing":
         from smidgen.methods.costing import Costing as found
+    elif job.method == "anomaly":
+        from smidgen.methods.anomaly import Anomaly as found
+    elif job.method == "qbad":
+        from smidgen.methods.qbad import QBad as found
     else:
         from smidgen.methods.costing import Bagging as found
     return found
@@ -20,6 +24,8 @@ def method_class(job: Job) -> "Any":
 def learner_class(job: Job) -> "Any":
     if job.learner == "bayes":
         from smidgen.learners.bayes import Bayes as found
+    elif job.learner == "nearest":
+        from smidgen.learners.nearest import KeepRows as found
     else:
         from smidgen.learners.tree import Tree as found
     return found

@@ -36,10 +36,13 @@ class Reservoir:
     @micropython.viper
     def offer(self, number: int, weight: int, label: int) -> int:
         """Return the slot in which to store this row, or -1. Numbers must rise."""
-        priority = weight + 30 * _OCTAVE - int(log2(int(draw(self.key, number)) | 1))
-        if priority < int(self.floor):
-            return -1
-        return int(self._admit(priority, number, label))
+        spare = weight - int(self.needed(number))
+        return int(self._admit(int(self.floor) + spare, number, label)) if spare >= 0 else -1
+
+    @micropython.viper
+    def needed(self, number: int) -> int:
+        """The least log weight with which this row gets in."""
+        return int(self.floor) - 30 * _OCTAVE + int(log2(int(draw(self.key, number)) | 1))
 
     @micropython.viper
     def _admit(self, priority: int, number: int, label: int) -> int:

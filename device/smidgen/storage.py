@@ -37,7 +37,7 @@ def load(path: str, learn: bool, drift: bool, input: "str | None") -> Model:
         if model:
             if "TREE" in places:
                 _check_room(job, memory["TREE"], places["TREE"][1] // 4)
-            model.job.trained = job.trained
+            model.job.trained, model.ready = job.trained, True
             model.resume()
         else:
             model = Model(job, memory)

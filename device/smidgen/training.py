@@ -100,7 +100,7 @@ class Trainer(Model):
     def _feed(self, rows):
         number = 0
         for item in rows:
-            self.offer(number, self.take_item(item))
+            self.present(number, self.take_item(item))
             number = number + 1 & _DRAW_MASK
 
     def learn(self, row: object, label: "Any" = None, cost: "Any" = 1) -> None:
@@ -113,7 +113,7 @@ class Trainer(Model):
             return
         self._rows_left -= 1
         if self._rows_left >= self._pause:
-            self.offer(self._number, label)
+            self.present(self._number, label)
         elif self.phase == _SURVEY or self._can_fit():
             self._spend(self._call_work if self._rows_left else _DRAW_MASK)
             if not self._rows_left:
@@ -121,7 +121,7 @@ class Trainer(Model):
                 return
         else:  # nothing to tell apart yet, so this round goes on
             self._rows_left += self.job.rows_per_round
-            self.offer(self._number, label)
+            self.present(self._number, label)
         self._number = self._number + 1 & _DRAW_MASK
 
     def take(self, row: object, label: "Any", cost: "Any") -> int:
@@ -135,7 +135,7 @@ class Trainer(Model):
             raise ValueError("a source must give (row, label) or (row, label, cost)")
         return self.take(item[0], item[1], item[2]) if size == 3 else self.take(item[0], item[1], 1)
 
-    def weight(self) -> int:
+    def weight(self, number: int) -> int:
         """The current row's log acceptance weight, or -1 if it must not be kept."""
         raise NotImplementedError
 
@@ -144,9 +144,8 @@ class Trainer(Model):
         """Pass the current row to the sampler, and store it if it is kept."""
         phase = int(self.phase)
         if phase == _SURVEY:
-            job = self.job
-            survey(self.memory["EDGE"], self.reader.keys, self.kinds, job.features, job.bins)
-        weight = int(self.weight())
+            self.observe()
+        weight = int(self.weight(number))
         if weight < 0:
             return
         reservoir = self.reservoir
@@ -160,6 +159,14 @@ class Trainer(Model):
         slot = int(reservoir.offer(number, weight, label))
         if slot >= 0 and phase != _CHECKING:
             self.store(slot)
+
+    present = offer  # of each row that the caller gives; a method may make more offers of it
+
+    def forget(self) -> None:
+        forget(self.memory["EDGE"], self.kinds, self.job.features, self.job.bins)
+
+    def observe(self) -> None:
+        survey(self.memory["EDGE"], self.reader.keys, self.kinds, self.job.features, self.job.bins)
 
     @micropython.viper
     def store(self, slot: int):
@@ -190,7 +197,7 @@ class Trainer(Model):
         """Start the pass that comes next for the members that there are."""
         job = self.job
         if not job.trained:
-            forget(self.memory["EDGE"], self.kinds, job.features, job.bins)
+            self.forget()
         more = job.trained < job.rounds or job.drift
         self._open((_SAMPLING if more else _DONE) if job.trained else _SURVEY)
 
@@ -203,12 +210,12 @@ class Trainer(Model):
             self._rows_left = job.warmup
             self._pause, self._call_work = self._survey_schedule
         else:
-            self.reservoir.open(self.key(_SAMPLING), job.sample + 1, self._z)
+            self.reservoir.open(self.key(_SAMPLING, job.trained), job.sample + 1, self._z)
             self._rows_left = job.rows_per_round
             self._pause, self._call_work = self._round_schedule
 
-    def key(self, purpose: int) -> int:
-        return draw(draw(draw(0, self.job.seed), purpose), self.job.trained)
+    def key(self, purpose: int, member: int = 0) -> int:
+        return draw(draw(draw(0, self.job.seed), purpose), member)
 
     def _spend(self, work: int) -> None:
         """Go on with the pass's fitting until `work` is used up or nothing is left."""
@@ -233,14 +240,17 @@ class Trainer(Model):
             else:
                 reservoir.thin(job.sample)
                 yield 12 * job.sample
-                reservoir.weigh(self.by_cost)
+                self.weigh()
                 yield 12 * job.sample
-                self.learner.key = self.key(_FITTING)
+                self.learner.key = self.key(_FITTING, job.trained)
                 work = next(fitting)
                 while work:
                     yield work
                     work = next(fitting)
             yield 0
+
+    def weigh(self) -> None:
+        self.reservoir.weigh(self.by_cost)
 
     def _cut(self, feature: int) -> None:
         if not self.kinds[feature] & _CATEGORY:
@@ -259,5 +269,5 @@ class Trainer(Model):
         job.trained += 1
         if job.trained == _DRAW_MASK:  # wrap by whole turns of the ensemble
             job.trained = job.rounds + job.trained % job.rounds
-        self.ready = True
+        self.ready = self.ready or not job.false_alarms  # a detector must calibrate first
         self.resume()

@@ -12,7 +12,11 @@ from smidgen_host.reference.rows import Rows
 from smidgen_shared.plan import learners
 from smidgen_shared.spec import choices
 
-PAIRS = [(method, learner) for method in choices("method") for learner in learners(method)]
+PAIRS = [
+    (method, learner)
+    for method in ("costing", "bagging", "qbad", "anomaly")
+    for learner in learners(method)
+]
 
 
 @pytest.fixture(scope="module")
@@ -39,11 +43,17 @@ def random_case(method, learner, seed, count=None, **options):
         "depth": int(random.choice([2, 64])),
         "z": [None, None, 20.0][random.integers(3)],
     } | options
+    if method in ("anomaly", "qbad"):
+        classes, rows = 2, Rows(rows.features, 0 * rows.labels, rows.costs)
+        options |= {"z": None, "calibration": 50, "patience": 140, "false_alarms": 0.05}
+        options["background"] = choices("background")[seed % 2]
     return make_job(method, features, classes, 200_000, **options), rows
 
 
 def assert_agree(board, model, rows):
     saved = board.model_bytes()
+    for tag, section in decode(saved).sections.items():
+        np.testing.assert_array_equal(section, model.sections[tag].ravel(), tag)
     assert saved == encode(model)
     shuffled = np.random.default_rng(0).permuted(rows.features[:100], axis=0)
     probes = np.vstack(
@@ -61,13 +71,15 @@ def test_fit(board, method, learner):
 
 
 @pytest.mark.parametrize(("method", "learner"), PAIRS)
+@np.errstate(over="ignore")
 def test_learning_live(board, method, learner):
     for seed in range(4):
         job, rows = random_case(
-            method, learner, seed, 900, warmup=60, rows_per_round=70, drift=seed % 2
+            method, learner, seed, 1200, warmup=60, rows_per_round=70, drift=seed % 2
         )
         if seed >= 2:  # a stretch with one class, which no member can learn from
             rows.labels[60:300] = 0
+            rows.features[560:] *= np.float32(0.1 + seed)  # and a change, for the detectors
         board.learn(job, rows)
         assert_agree(board, training.learn(job, rows), rows)
 

@@ -10,3 +10,20 @@ TAIL = array("H", (
     40455, 43137, 45909, 48772, 51726,
 ))
 # fmt: on
+
+_UNIT_WEIGHT = 150 * 4096
+
+
+def tail_weight(z: int) -> int:
+    """The log acceptance weight P(Z > z / 256). Past 8, where no draw reaches, it stays level."""
+    at = min(z, 2047) >> 6
+    low = TAIL[at]
+    return _UNIT_WEIGHT - 4 * low - ((TAIL[at + 1] - low) * (min(z, 2047) & 63) >> 4)
+
+
+def margin_weight(margin: int, members: int) -> int:
+    """The paper's gauss(k/2, sqrt(k)/2, (k + M)/2), which is the tail at M / sqrt(k)."""
+    root = square = members << 16
+    while root and root > square // root:
+        root = root + square // root >> 1
+    return tail_weight((margin << 16) // root if root else 0)

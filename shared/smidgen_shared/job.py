@@ -24,8 +24,9 @@ class Job:
     warmup: int  # rows that set the edges when learning live
     rows_per_round: int
     drift: int  # 1 to go on learning once the ensemble is full
-    calibration: int  # rows that set a detector's threshold
-    false_alarms: int  # per million
+    patience: int  # rows of alarms after which a drifting detector takes them as normal
+    calibration: int  # live rows that set a detector's threshold
+    false_alarms: int  # per 100,000, or 0 for a classifier
     window: int  # samples per window, or 0 when rows are features already
     step: int
     channels: int

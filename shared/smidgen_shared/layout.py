@@ -1,6 +1,7 @@
 """Which sections a model holds."""
 
 from smidgen_shared.job import Job
+from smidgen_shared.rates import TOP_SCORES
 
 
 def layout(job: Job, learning: bool) -> "list[tuple[str, int, int]]":
@@ -16,12 +17,13 @@ def layout(job: Job, learning: bool) -> "list[tuple[str, int, int]]":
     else:
         parts.append(("TREE", 4, 0))
     bins_to_predict = job.has_tables() or job.learner == "linear-tree"
-    if bins_to_predict or (learning and job.method != "imported"):
+    if bins_to_predict or (learning and job.method != "imported" and job.learner != "nearest"):
         parts.append(("EDGE", 4, cells))
-    if job.method in ("qbad", "anomaly") or job.false_alarms:
-        from smidgen_shared.alarm import alarm_layout
-
-        parts += alarm_layout(job, learning)
+    if job.false_alarms:
+        parts.append(("FENC", 4, job.features * 4))
+        parts.append(("CALI", 2, TOP_SCORES + 2))
+    if learning and job.method == "qbad":
+        parts.append(("MARG", 1, cells))
     if job.window:
         parts.append(("WIND", 1, job.channels))
     return parts

@@ -9,7 +9,7 @@ def check_limits(job: Job) -> None:
     """Refuse a job with a setting out of range. Settings not yet made are passed over."""
     _check(job, "features rounds tries", 1, 1024)
     _check(job, "classes", 2, 64)
-    _check(job, "ram seed trained", 0, _MOST)
+    _check(job, "ram seed trained patience", 0, _MOST)
     _check(job, "bins", 8, 128)
     _check(job, "sample", 4, 4095)
     _check(job, "leaves", 2, 1024)
@@ -17,13 +17,20 @@ def check_limits(job: Job) -> None:
     _check(job, "z", 0, 0x7F7FFFFF)
     _check(job, "warmup rows_per_round", 8, 1 << 28)
     _check(job, "drift", 0, 1)
-    _check(job, "calibration", 8, 16384)
-    _check(job, "false_alarms", 0, 500000)
+    _check(job, "calibration", 8, 4096)
+    _check(job, "false_alarms", 0, 25000)
     _check(job, "window channels", 0, 1024)
     _check(job, "step", 0, 1 << 20)
     bins = getattr(job, "bins", 8)
     if bins & (bins - 1):
         raise ValueError("bins must be a power of two")
+    detects = job.method == "anomaly" or job.method == "qbad"
+    if job.method != "imported" and detects != bool(job.false_alarms):
+        raise ValueError("false_alarms is a setting of detectors, and they need it")
+    if job.false_alarms and (job.classes != 2 or job.z or job.matrix or job.has_tables()):
+        raise ValueError("a detector takes no classes, costs or z, and no learner with tables")
+    if (job.learner == "nearest") != (job.method == "anomaly"):
+        raise ValueError("only the anomaly method has the nearest learner, and it has no other")
     for position in job.categorical:
         if not (isinstance(position, int) and 0 <= position < job.features):
             raise ValueError(f"categorical must list feature positions, not {position}")

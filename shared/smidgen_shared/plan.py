@@ -5,6 +5,7 @@ import struct
 from smidgen_shared.job import Job
 from smidgen_shared.layout import layout
 from smidgen_shared.limits import check_limits
+from smidgen_shared.rates import TOP_SCORES
 from smidgen_shared.spec import LISTS, SCALARS, choices, choose, unpack
 
 TYPE_CHECKING = False
@@ -22,7 +23,11 @@ _CALL_WORK = 12000  # histogram cells that one call to `learn` may spend on fitt
 
 def learners(method: str) -> "list[str]":
     """The learners that a method takes, its default first."""
-    return {"costing": "tree stump bayes", "bagging": "tree stump bayes"}.get(method, "").split()
+    if method == "anomaly":
+        return ["nearest"]
+    if method not in ("costing", "bagging", "qbad"):
+        return []
+    return ("tree stump" if method == "qbad" else "tree stump bayes").split()
 
 
 def float_bits(value: float) -> int:
@@ -38,10 +43,14 @@ def plan(method: str, features: int, classes: int, ram: int, options: "dict[str,
     job.vote = "confidence"
     job.background = "widened"
     job.rounds, job.depth, job.leaf_rows = 40, 64, 2
-    job.calibration = 4096
+    job.patience, job.calibration = 10000, 1000
     job.seed = job.z = job.drift = job.false_alarms = 0
     job.window = job.step = job.channels = 0
     job.categorical = job.matrix = ()
+    if method == "anomaly" or method == "qbad":
+        job.false_alarms = 1000
+    if method == "anomaly":
+        job.rounds = 10
     for name, value in options.items():
         if value is not None:
             _set(job, name, value)
@@ -61,7 +70,7 @@ def _settle(job: Job) -> Job:
         raise ValueError(f"{job.method} takes the learners {', '.join(learners(job.method))}")
     check_limits(job)
     _size(job)
-    _default(job, "warmup", 2 * job.sample)
+    _default(job, "warmup", 2 * max(job.sample, survey_rows(job)))
     _default(job, "rows_per_round", 2 * job.sample)
     return job
 
@@ -73,6 +82,10 @@ def _set(job: Job, name: str, value: "Any") -> None:
         choose(job, name, value)
     elif name == "z":
         job.z = float_bits(value)
+    elif name == "false_alarms":
+        from smidgen_shared.rates import stored_rate
+
+        job.false_alarms = stored_rate(value)
     elif name == "drift":
         job.drift = int(bool(value))
     elif name == "categorical":
@@ -99,15 +112,21 @@ def _size(job: Job) -> None:
         bins //= 2
     if job.features * bins * (4 + 4 * job.classes * job.has_tables()) > room // 2:
         bins //= 2
+    if job.learner == "nearest":
+        bins = 8  # it has none
     leaves = room // (job.rounds * 4 * (2 + job.leaf_votes()))
     leaves = (
         min(leaves * 3 // 10, rows // 24) if job.classes == 2 else min(leaves * 2 // 5, rows // 6)
     )
-    if job.learner == "stump" or job.has_tables():
+    if job.learner in ("stump", "nearest") or job.has_tables():
         job.leaves = 2
     free_bins = _default(job, "bins", bins)
     free_leaves = _default(job, "leaves", max(4, min(leaves, 64)))
-    free_sample = _default(job, "sample", _FEWEST_ROWS)
+    # More stored rows than this slow a detector down and add little.
+    fewest, most = (
+        (8, max(8, 800 // job.rounds)) if job.learner == "nearest" else (_FEWEST_ROWS, 4095)
+    )
+    free_sample = _default(job, "sample", fewest)
     _default(
         job, "tries", job.features if job.leaves == 2 else min(job.features, job.features // 2 + 3)
     )
@@ -122,7 +141,7 @@ def _size(job: Job) -> None:
     step = 2048 if free_sample else 0
     while step:
         job.sample += step
-        if job.sample > 4095 or ram_used(job) > room:
+        if job.sample > most or ram_used(job) > room:
             job.sample -= step
         step //= 2
 
@@ -134,12 +153,18 @@ def buffers(job: Job) -> "list[tuple[str, int, int]]":
     parts = [(tag, size, n or job.rounds * tree_words) for tag, size, n in layout(job, True)]
     parts += [
         ("sample", 1, max(slots * _row_width(job), 4 * job.features)),
-        ("priorities", 4, slots),
-        ("numbers", 4, slots),
-        ("entries", 4, slots),
+        ("priorities", 4, max(slots, survey_rows(job) + 2)),
+        ("numbers", 4, max(slots, survey_rows(job))),
+        ("entries", 4, max(slots, survey_rows(job))),
         ("histogram", 4, (job.bins + 2) * job.classes),
     ]
-    if job.has_tables():
+    if job.false_alarms:
+        parts.append(("scores", 2, TOP_SCORES + 2))
+    if job.method == "qbad":
+        parts += [("tails", 4, job.rounds + 1), ("counts", 4, 2), ("synthetic", 1, job.features)]
+    if job.learner == "nearest":
+        parts.append(("cutoffs", 4, job.rounds))
+    elif job.has_tables():
         parts.append(("member", 2, (job.features * job.bins + 1) * job.classes))
     else:
         parts.append(("nodes", 2, 2 * job.leaves * NODE_FIELDS))
@@ -147,17 +172,20 @@ def buffers(job: Job) -> "list[tuple[str, int, int]]":
 
 
 def _row_width(job: Job) -> int:
-    return job.features + job.packed() >> job.packed()
+    packed = job.packed() and job.learner != "nearest"
+    return job.features + packed >> packed
 
 
 def survey_rows(job: Job) -> int:
     """How many whole rows of keys fit in the sample's memory. They set the edges."""
+    if job.learner == "nearest":  # which borrows the members' memory
+        return min(200, job.rounds * job.sample // 4)
     return max(1, (job.sample + 1) * _row_width(job) // (4 * job.features))
 
 
 def row_bytes(job: Job) -> int:
     """What even a model that only predicts holds beside its sections: one row, and the votes."""
-    return 4 * (4 * job.features + 4 * job.classes)
+    return 4 * (4 * job.features + 4 * job.classes) + (job.rounds + 1024) * bool(job.false_alarms)
 
 
 def ram_used(job: Job) -> int:
@@ -170,7 +198,7 @@ def schedule(job: Job, rows: int, surveying: bool) -> "tuple[int, int]":
     Work is counted in histogram cells, and bounded from above, so that the schedule depends on
     the job alone and the reference can follow it.
     """
-    scans = 4 if surveying or job.has_tables() else 2 * job.leaves
+    scans = 4 if surveying or job.has_tables() or job.learner == "nearest" else 2 * job.leaves
     work = scans * job.features * (job.sample + 2 * job.bins * job.classes + 200)
     work += 3 * _CALL_WORK
     pause = min(work // _CALL_WORK + 1, rows // 2)

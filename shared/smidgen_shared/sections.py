@@ -20,6 +20,8 @@ def read_job(file: "BinaryIO", places: "Places") -> Job:
         raise ValueError("damaged model: no settings")
     job = unpack(_read(file, places["SPEC"], new_buffer(4, size // 4), 4))
     check_limits(job)
+    if not job.trained:
+        raise ValueError("damaged model: no members")
     known = ["SPEC"] + [part[0] for part in layout(job, True)]
     # Lower-case sections, such as the names of columns, can be ignored safely.
     if sorted(known) != sorted(tag for tag in places if not tag.islower()):
@@ -54,6 +56,12 @@ def _is_sound(job: Job, tag: str, items: "Any", count: int) -> bool:
     if tag == "TREE":
         linear = False  # the forest's kernel would read a linear vote's slot as a class
         return check_trees(items, count, job.features, job.classes, linear)
+    if tag == "SIZE":
+        return max(items) <= job.sample
+    if tag == "SCAL":  # kernels divide by the deviation, and shift by the exponent
+        return max(items) < 1 << 30 and all(items[at] for at in range(2, count, 3))
+    if tag == "CALI":
+        return items[0] <= 8192
     if tag == "EDGE":
         return all(items[at - 1] <= items[at] for at in range(count) if at % job.bins)
     return True

@@ -58,6 +58,7 @@ class LinkSource:
                     from_bins(
                         trainer.memory["EDGE"], self.bins, reader.keys, job.features, job.bins
                     )
+                    trainer.offer(last, label)
                 else:
                     reader.read(self.read_row())
-                trainer.offer(last, label)
+                    trainer.present(last, label)

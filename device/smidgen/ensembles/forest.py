@@ -51,18 +51,27 @@ class Forest:
 
     @micropython.viper
     def decide(self) -> int:
-        return int(_tally(self.code, self.keys, self.votes, self.classes, self.used, self.reach))
+        return int(
+            tally_trees(self.code, self.keys, self.votes, self.classes, 0, self.used, self.reach)
+        )
 
     def tally(self) -> None:
         """Put every class's whole vote in `votes`."""
         votes = self.votes
-        _tally(self.code, self.keys, votes, self.classes, self.used, 2 * _MOST_REACH - 1)
+        tally_trees(self.code, self.keys, votes, self.classes, 0, self.used, 2 * _MOST_REACH - 1)
         for label in range(self.classes):
             votes[label] >>= _CLASS_BITS
 
+    def strangeness(self) -> int:
+        """For a detector: class 1's mean lead, scaled to 16 bits."""
+        self.tally()
+        return max(0, 8 * (self.votes[1] - self.votes[0]) // self.job.members() + 32768)
+
 
 @micropython.viper
-def _tally(code: ptr32, keys: ptr32, votes: ptr32, classes: int, used: int, reach: int) -> int:
+def tally_trees(
+    code: ptr32, keys: ptr32, votes: ptr32, classes: int, tree: int, used: int, reach: int
+) -> int:
     """Walk trees until the rest, which can add `reach`, cannot change the leader. Return it.
 
     A vote's low bits break ties for the lower class. Votes stay below 2**29 with them.
@@ -71,7 +80,6 @@ def _tally(code: ptr32, keys: ptr32, votes: ptr32, classes: int, used: int, reac
         votes[label] = _CLASS_MASK - label
     top = _CLASS_MASK
     second = _CLASS_MASK - 1
-    tree = 0
     while tree < used:
         at = tree + _TREE_HEAD
         word = code[at]

@@ -44,12 +44,12 @@ class Costing(Trainer):
         raise ValueError(f"a label must be from 0 to {self.job.classes - 1}, not {label}")
 
     @micropython.viper
-    def weight(self):
+    def weight(self, number: int):
         return log_cost(self.costs)
 
 
 class Bagging(Costing):
     by_cost = False
 
-    def weight(self) -> int:
+    def weight(self, number: int) -> int:
         return _UNIT_WEIGHT

@@ -15,6 +15,9 @@ BUNDLES = {
         smidgen.bins smidgen.ensembles.forest smidgen.model""",
     "smidgen._train": """smidgen_shared.lookup smidgen.fixed smidgen.edges smidgen.reservoir
         smidgen.sample smidgen.learners.learner smidgen.training""",
+    "smidgen._alarm": "smidgen_shared.rates smidgen.floats smidgen.alarm",
+    "smidgen._anomaly": "smidgen.learners.nearest smidgen.methods.anomaly",
+    "smidgen._margin": "smidgen_shared.gauss smidgen.margin",
     "smidgen._spec": "smidgen_shared.spec smidgen_shared.layout",
     "smidgen._limits": "smidgen_shared.limits",
     "smidgen._sizes": "smidgen_shared.plan",

@@ -17,9 +17,16 @@ from smidgen_shared.job import Job
 class Survey:
     """What one pass over all the rows shows."""
 
-    edges: np.ndarray  # categories are final; numbers have just their extremes, in bins 1 and 2
+    lowest: np.ndarray  # keys, or MISSING for a feature that has no value
+    highest: np.ndarray
+    codes: dict[int, list[int]]  # the keys of each categorical feature's lowest codes
     has_missing: np.ndarray
     witnesses: np.ndarray  # rows that alone would give the same survey
+
+    def sorted_keys(self, sample: np.ndarray, feature: int) -> np.ndarray:
+        """A feature's keys in the sample, with its extremes and without missing values."""
+        keys = np.append(sample[:, feature], [self.lowest[feature], self.highest[feature]])
+        return np.sort(keys[keys != MISSING])
 
 
 def survey(job: Job, features: Matrix, span: range) -> Survey:
@@ -42,14 +49,15 @@ def survey(job: Job, features: Matrix, span: range) -> Survey:
             found = dict(zip(keys.tolist(), (start + firsts).tolist(), strict=True))
             found.pop(MISSING, None)
             codes[feature] = dict(sorted((found | seen).items())[: job.bins - 2])
-    edges = np.full((job.features, job.bins), TOP, np.uint32)
-    edges[:, 0] = MISSING
-    edges[:, 1] = np.where(np.isnan(lowest), TOP, to_keys(lowest))
-    edges[:, 2] = to_keys(highest)
-    for feature, seen in codes.items():
-        edges[feature, 1:] = list(seen) + [TOP] * (job.bins - 1 - len(seen))
     rows = [row for seen in codes.values() for row in seen.values()]
-    return Survey(edges, has_missing, np.unique([*witnesses.ravel(), *rows]))
+    lists = {feature: list(seen) for feature, seen in codes.items()}
+    return Survey(
+        to_keys(lowest),
+        to_keys(highest),
+        lists,
+        has_missing,
+        np.unique([*witnesses.ravel(), *rows]),
+    )
 
 
 def _reduce(pick: np.ufunc, values: np.ndarray) -> np.ndarray:
@@ -61,17 +69,17 @@ def _reduce(pick: np.ufunc, values: np.ndarray) -> np.ndarray:
     return pick.reduce(values)
 
 
-def cut_edges(job: Job, surveyed: np.ndarray, sample: np.ndarray) -> np.ndarray:
+def cut_edges(job: Job, found: Survey, sample: np.ndarray) -> np.ndarray:
     """Place each number's inner edges so that bins share the sample's keys evenly."""
-    edges = surveyed.copy()
-    for feature in sorted(set(range(job.features)) - set(job.categorical)):
-        lowest, highest = surveyed[feature, 1:3].tolist()
-        edges[feature, 1:] = TOP
-        if highest == MISSING:
+    edges = np.full((job.features, job.bins), TOP, np.uint32)
+    edges[:, 0] = MISSING
+    for feature in range(job.features):
+        keys = found.sorted_keys(sample, feature)
+        if feature in found.codes or not len(keys):
+            codes = found.codes.get(feature, [])
+            edges[feature, 1 : len(codes) + 1] = codes
             continue
-        column = sample[:, feature]
-        keys = np.sort(np.append(column[column != MISSING], [lowest, highest]))
-        cuts, at = [lowest - 1], 0
+        cuts, at = [int(keys[0]) - 1], 0
         for bins_left in range(job.bins - 3, 1, -1):
             last = at + max(1, (len(keys) - at) // bins_left) - 1
             start, stop = (int(np.searchsorted(keys, keys[last], s)) for s in ("left", "right"))
@@ -80,7 +88,7 @@ def cut_edges(job: Job, surveyed: np.ndarray, sample: np.ndarray) -> np.ndarray:
             if at == len(keys):
                 break
             cuts.append(_between(int(keys[at - 1]), int(keys[at])))
-        edges[feature, 1 : len(cuts) + 2] = [*cuts, highest]
+        edges[feature, 1 : len(cuts) + 2] = [*cuts, keys[-1]]
     return edges
 
 

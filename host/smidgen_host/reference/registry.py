@@ -8,6 +8,8 @@ from smidgen_shared.job import Job
 _METHODS = {
     "costing": "costing.Costing",
     "bagging": "costing.Bagging",
+    "anomaly": "anomaly.Anomaly",
+    "qbad": "qbad.QBad",
 }
 _LEARNERS = {
     "tree": "tree.Tree",

@@ -17,7 +17,7 @@ from smidgen_shared.job import Job
 from smidgen_shared.plan import schedule, survey_rows
 
 # What a key is for. Each purpose has its own stream of draws.
-SURVEY, SAMPLING, FITTING = range(3)
+SURVEY, SAMPLING, FITTING, CALIBRATING, SYNTHETIC = 0, 1, 2, 5, 6
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,9 @@ class Trainer:
     def edges(self) -> np.ndarray:
         return self.model.sections["EDGE"].reshape(self.job.features, self.job.bins)
 
-    def key(self, purpose: int) -> int:
-        return subkey(subkey(subkey(0, self.job.seed), purpose), self.job.trained)
+    def key(self, purpose: int, member: int | None = None) -> int:
+        member = self.job.trained if member is None else member
+        return subkey(subkey(subkey(0, self.job.seed), purpose), member)
 
     def fit(self) -> Iterator[Pass]:
         """Train as the board's `fit` does, pausing after each pass."""
@@ -55,15 +56,18 @@ class Trainer:
 
     def learn(self) -> None:
         """Train as the board's `learn` does when it is given each row once, in order."""
+        self.learn_rounds(range(len(self.rows)))
+
+    def learn_rounds(self, stream: range) -> None:
         job, start = self.job, 0
-        if "EDGE" not in self.model.sections:
-            if len(self.rows) < job.warmup:
+        if not job.trained:
+            if len(stream) < job.warmup:
                 return
             self.survey(range(job.warmup - schedule(job, job.warmup, True)[0]))
             start = job.warmup
         pause = schedule(job, job.rows_per_round, False)[0]
         stop = start + job.rows_per_round
-        while stop <= len(self.rows) and (job.trained < job.rounds or job.drift):
+        while stop <= len(stream) and (job.trained < job.rounds or job.drift):
             span = range(start, stop - pause)
             if self.can_fit(span):
                 self.round(span, self.weights(span))
@@ -82,16 +86,23 @@ class Trainer:
     def survey(self, span: range) -> Pass:
         job = self.job
         found = binning.survey(job, self.rows.features, span)
-        weights = self.weights(span)
+        weights = self.survey_weights(span)
         kept = select(self.key(SURVEY), weights, survey_rows(job))
         keys = to_keys(self.rows.features[span.start + kept.numbers])
-        self.model.sections["EDGE"] = binning.cut_edges(job, found.edges, keys).ravel()
+        self.settle(found, keys)
         labels = self.rows.labels[span.start : span.stop]
         eligible = weights != NEVER
         first = int(np.argmax(eligible))
         second_class = int(np.argmax(eligible & (labels != labels[first])))
         numbers = np.unique([*kept.numbers, *(found.witnesses - span.start), first, second_class])
         return self.raw_pass(span.start + numbers, kept.offered)
+
+    def survey_weights(self, span: range) -> np.ndarray:
+        return self.weights(span)
+
+    def settle(self, found: binning.Survey, sample: np.ndarray) -> None:
+        """Keep what the rounds need of the survey and of its sample of keys."""
+        self.model.sections["EDGE"] = binning.cut_edges(self.job, found, sample).ravel()
 
     def raw_pass(self, numbers: np.ndarray, offered: int) -> Pass:
         rows = self.rows
@@ -141,4 +152,4 @@ def learn(job: Job, rows: Rows, resume: Model | None = None) -> Model:
 
 def passes(job: Job) -> int:
     """How many times `fit` reads its rows."""
-    return 1 + job.rounds
+    return 1 + job.rounds + bool(job.false_alarms)

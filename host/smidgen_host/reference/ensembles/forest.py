@@ -98,11 +98,16 @@ class Forest:
         self.trees = [*self.trees, StoredTree(member, self.job.classes)][-self.job.rounds :]
         self.sections["TREE"] = np.concatenate([tree.words for tree in self.trees])
 
-    def member_votes(self, keys: np.ndarray) -> Iterator[np.ndarray]:
+    def member_votes(self, keys: np.ndarray, first: int = 0) -> Iterator[np.ndarray]:
         """Each member's votes, as class x row."""
         columns = Columns(keys)
-        for tree in self.trees:
+        for tree in self.trees[first:]:
             yield tree.votes.take(tree.leaves(columns), axis=1)
 
     def votes(self, keys: np.ndarray) -> np.ndarray:
         return sum(self.member_votes(keys), np.zeros((self.job.classes, len(keys)), np.int32))
+
+    def strangeness(self, keys: np.ndarray) -> np.ndarray:
+        """For a detector: class 1's mean lead, scaled to 16 bits."""
+        votes = self.votes(keys)
+        return np.maximum(0, 8 * (votes[1] - votes[0]) // self.job.members() + 32768)
