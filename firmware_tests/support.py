@@ -27,14 +27,14 @@ class raises:
 
 
 def uniform(key, number):
-    return (draw(key, number) >> 14) / 65536
+    return (draw(draw(0, key), number) >> 14) / 65536
 
 
 def labelled(count, features=3, classes=2, key=1, typecode="f"):
     """Items for `fit`. Class k lifts feature k, and missing any but class 0 costs 3."""
     items = []
     for number in range(count):
-        label = draw(key + 1, number) % (classes + 1) % classes
+        label = draw(draw(1, key), number) % (classes + 1) % classes
         values = [1000 * uniform(key, number * features + at) - 500 for at in range(features)]
         values[label % features] += 1500 * (label > 0)
         row = array(typecode, values if typecode == "f" else [int(value) for value in values])

@@ -88,7 +88,7 @@ def staged(stage: "Callable[..., Any]", *arguments: "Any") -> "Any":
     finally:
         gc.threshold(threshold)
         # The host's linker makes these bundles. An install from source has none to unload.
-        for name in "_spec _limits _sizes _read _files registry".split():  # noqa: SIM905
+        for name in "_spec _limits _sizes _read _files _requests registry".split():  # noqa: SIM905
             sys.modules.pop("smidgen." + name, None)
             globals().pop(name, None)
         gc.collect()

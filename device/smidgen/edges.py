@@ -94,6 +94,13 @@ def cut_edges(edges: ptr32, first: int, bins: int, keys: ptr32, count: int):
     while bins_left > 1:
         share = (count - at) // bins_left
         last = at + share - 1 if share else at
+        # Move to a nearby gap that is wider than all the others there: it may part two classes.
+        nearest = last - share // 2
+        furthest = last + share // 2
+        half = uint(keys[furthest]) - uint(keys[nearest]) >> 1
+        for before in range(nearest, furthest):
+            if uint(keys[before + 1]) - uint(keys[before]) > half:
+                last = before
         start = last
         stop = last
         while start > at and keys[start - 1] == keys[last]:

@@ -26,7 +26,9 @@ def load(path: str, learn: bool, drift: bool, input: "str | None") -> Model:
         job = read_job(file, places)
         if input:
             choose(job, "input", input)
-        job.drift |= bool(drift)
+        if drift and not job.drift:
+            job.drift = 1
+            job.ram += 2052 * bool(job.false_alarms)  # room for the next calibration
         learning = learn or drift
         memory = {}
         model = None

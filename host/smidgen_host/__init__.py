@@ -5,6 +5,13 @@ from typing import Any
 
 # Loaded on first use, so that the command line starts quickly.
 _HOMES = {
+    "AnomalyDetector": "estimators",
+    "CostingClassifier": "estimators",
+    "QueryClassifier": "estimators",
+    "savings_score": "estimators",
+    "savings_scorer": "estimators",
+    "from_sklearn": "importing",
+    "M2LID": "m2lid",
     "Board": "board.board",
     "load": "model_file",
 }

@@ -12,6 +12,10 @@ from smidgen_host.tables.columns import Matrix
 from smidgen_shared.job import Job
 from smidgen_shared.plan import plan
 
+DETECTORS = ("anomaly", "qbad")
+DETECTOR_CLASSES = ("0", "1")
+_FEWEST_NORMAL_ROWS = 8
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -32,6 +36,9 @@ class Problem:
         )
         return replace(self, rows=Rows(features, rows.labels[chosen], rows.costs[chosen]))
 
+    def split(self, held_out: np.ndarray) -> tuple["Problem", "Problem"]:
+        return self.subset(np.flatnonzero(~held_out)), self.subset(np.flatnonzero(held_out))
+
     def costs_of(self, answers: np.ndarray | int) -> np.ndarray:
         """What giving these answers costs, row by row."""
         if self.matrix is not None:
@@ -40,6 +47,21 @@ class Problem:
 
     def job(self, method: str, ram: int, **options: Any) -> Job:
         """Plan a job for these rows, or say why there can be none."""
+        if method not in DETECTORS:
+            self._check_classes(method)
+        elif len(self) < _FEWEST_NORMAL_ROWS:
+            raise UserError(
+                f"A detector needs at least {_FEWEST_NORMAL_ROWS} normal rows, not {len(self)}."
+            )
+        options = {"categorical": self.names.categorical, **options}
+        return make_job(method, len(self.names.columns), len(self.names.classes), ram, **options)
+
+    def normal_rows(self) -> "Problem":
+        """What a detector learns from."""
+        labels = self.rows.labels
+        return self.subset(np.flatnonzero(labels == 0)) if labels.any() else self
+
+    def _check_classes(self, method: str) -> None:
         weighed = self.rows.labels
         if method == "costing":
             weighed = weighed[self.rows.costs[:, 0] >= np.finfo(np.float32).tiny]
@@ -50,8 +72,6 @@ class Problem:
                 f"Only class {self.names.classes[weighed[0]]!r} has training rows with a cost. "
                 "A classifier needs two classes; for normal data alone, use the anomaly method."
             )
-        options = {"categorical": self.names.categorical, **options}
-        return make_job(method, len(self.names.columns), len(self.names.classes), ram, **options)
 
 
 def make_job(method: str, features: int, classes: int, ram: int, **options: Any) -> Job:

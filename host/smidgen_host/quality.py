@@ -3,6 +3,7 @@
 import numpy as np
 
 from smidgen_host.problem import Problem
+from smidgen_shared.job import Job
 
 
 def measure(problem: Problem, predictions: np.ndarray) -> dict[str, float | None]:
@@ -14,3 +15,29 @@ def measure(problem: Problem, predictions: np.ndarray) -> dict[str, float | None
         "cost": cost,
         "savings": float(1 - cost / constant) if constant > 0 else None,
     }
+
+
+def measure_alarms(
+    problem: Problem, alarms: np.ndarray, scores: np.ndarray
+) -> dict[str, float | None]:
+    """For a detector. Rows without a label count as normal."""
+    anomalous = problem.rows.labels == 1
+    anomalies, normals = int(anomalous.sum()), int((~anomalous).sum())
+    found: dict[str, float | None] = {
+        "false_alarms": float(alarms[~anomalous].mean()) if normals else None
+    }
+    if anomalies:
+        found["detected"] = float(alarms[anomalous].mean())
+    if anomalies and normals:
+        from sklearn.metrics import roc_auc_score
+
+        found["auc"] = float(roc_auc_score(anomalous, scores))
+        found |= measure(problem, alarms)
+    return found
+
+
+def measure_answers(
+    job: Job, problem: Problem, answers: tuple[np.ndarray, np.ndarray]
+) -> dict[str, float | None]:
+    """Whichever measures suit the kind of model."""
+    return measure_alarms(problem, *answers) if job.false_alarms else measure(problem, answers[0])

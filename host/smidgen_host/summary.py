@@ -6,6 +6,7 @@ from smidgen_host.model_file import SavedModel
 from smidgen_shared.job import Job
 from smidgen_shared.layout import layout
 from smidgen_shared.plan import OVERHEAD, buffers, ram_used, row_bytes
+from smidgen_shared.rates import RATE_UNIT
 
 _USES = {
     "TREE": "members",
@@ -47,6 +48,9 @@ def facts(model: SavedModel) -> dict[str, str | float]:
         "model_bytes": len(model.to_bytes()),
         "ram_to_predict": ram_to_predict(model),
     }
+    if model.alarm:
+        found |= {"false_alarms": job.false_alarms / RATE_UNIT, "threshold": model.alarm.threshold}
+        found["calibration_rows"] = int(model.sections["CALI"][0])
     if job.method != "imported":
         found |= {"ram_to_train": ram_used(job), "ram_budget": job.ram, "seed": job.seed}
         found |= {"rows_per_member": job.sample, "bins": job.bins, "vote": job.vote}

@@ -18,20 +18,15 @@ OUTPUT = 0x6F  # from the board
 AGAIN = 0x61  # from the board: a damaged frame arrived
 ERROR = 0x65  # from the board: the command failed, and the payload says why
 
-_ESCAPES = (
-    (b"}", b"}]"),  # first in, last out
-    (b"\x03", b"}c"),
-    (b"\x04", b"}d"),
-    (b"\n", b"}j"),
-    (b"\r", b"}m"),
-)
+# Each byte to escape, then the two that stand for it. The escape itself is first in, last out.
+_ESCAPES = b"}}]\x03}c\x04}d\n}j\r}m"
 
 
 def encode(kind: int, sequence: int, payload: bytes) -> bytes:
     body = bytes((kind, sequence)) + payload
     body += struct.pack("<I", crc32(body))
-    for plain, escaped in _ESCAPES:
-        body = body.replace(plain, escaped)
+    for at in range(0, len(_ESCAPES), 3):
+        body = body.replace(_ESCAPES[at : at + 1], _ESCAPES[at + 1 : at + 3])
     size = len(body) + 1
     return bytes((0x23, 0x30 + size // 64, 0x30 + size % 64)) + body + b"\n"
 
@@ -48,8 +43,8 @@ def decode(body: bytes) -> "tuple[int, int, bytes] | None":
     if body[-1:] != b"\n":
         return None
     body = body[:-1]
-    for plain, escaped in reversed(_ESCAPES):
-        body = body.replace(escaped, plain)
+    for at in range(len(_ESCAPES) - 3, -1, -3):
+        body = body.replace(_ESCAPES[at + 1 : at + 3], _ESCAPES[at : at + 1])
     if len(body) < 6 or body[-4:] != struct.pack("<I", crc32(body[:-4])):
         return None
     return body[0], body[1], body[2:-4]

@@ -105,7 +105,8 @@ def _default(job: Job, name: str, value: int) -> bool:
 def _size(job: Job) -> None:
     """Bins and leaves get no more than the rows can support; rows get whatever is left."""
     # Leave room, where there is any, for the code that saves the model and for the link.
-    room = job.ram - min(job.ram // 4, _HEADROOM)
+    spare = min(job.ram // 4, _HEADROOM)
+    room = job.ram - spare - spare // 2 * (job.learner == "nearest")  # which has more code
     rows = room * 5 // 8 // (job.features * 3 // 4 + 12)
     bins = 64
     while bins > 16 and bins * (40 if job.has_tables() else 22) > rows:
@@ -115,9 +116,10 @@ def _size(job: Job) -> None:
     if job.learner == "nearest":
         bins = 8  # it has none
     leaves = room // (job.rounds * 4 * (2 + job.leaf_votes()))
-    leaves = (
-        min(leaves * 3 // 10, rows // 24) if job.classes == 2 else min(leaves * 2 // 5, rows // 6)
-    )
+    if job.classes == 2 and job.method != "qbad":
+        leaves = min(leaves * 3 // 10, rows // 24)
+    else:  # many regions to tell apart
+        leaves = min(leaves * 2 // 5, rows // 6)
     if job.learner in ("stump", "nearest") or job.has_tables():
         job.leaves = 2
     free_bins = _default(job, "bins", bins)
@@ -158,7 +160,7 @@ def buffers(job: Job) -> "list[tuple[str, int, int]]":
         ("entries", 4, max(slots, survey_rows(job))),
         ("histogram", 4, (job.bins + 2) * job.classes),
     ]
-    if job.false_alarms:
+    if job.false_alarms and job.drift:
         parts.append(("scores", 2, TOP_SCORES + 2))
     if job.method == "qbad":
         parts += [("tails", 4, job.rounds + 1), ("counts", 4, 2), ("synthetic", 1, job.features)]

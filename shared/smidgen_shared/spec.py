@@ -7,8 +7,8 @@ from smidgen_shared.job import Job
 # Lists of names are strings, because each string in a tuple costs MicroPython two allocations.
 SCALARS = (
     "method learner input vote background features classes ram rounds seed bins sample leaves "
-    "depth tries leaf_rows z warmup rows_per_round drift patience calibration false_alarms window step "
-    "channels trained"
+    "depth tries leaf_rows z warmup rows_per_round drift patience calibration false_alarms "
+    "window step channels trained"
 )
 LISTS = "categorical matrix"
 

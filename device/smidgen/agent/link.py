@@ -26,6 +26,7 @@ class Abandoned(Exception):
 class Link:
     def __init__(self) -> None:
         self._sequence = -1
+        self.heard = False  # whether a frame has been taken in since this was cleared
         self._reply = b""
         self._drop()
 
@@ -87,6 +88,7 @@ class Link:
                 self._input = BytesIO(self._input.read() + payload)
                 self._waiting += len(payload)
             self._kind, self._output = frames.OUTPUT, b""
+            self.heard = True
             return
 
 

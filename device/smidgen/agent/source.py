@@ -45,7 +45,7 @@ class LinkSource:
             if kind == commands.END:
                 trainer.reservoir.offered = max(trainer.reservoir.offered, min(count, 1 << 29))
                 return
-            if kind != commands.RAW and kind != commands.BINNED:
+            if kind != commands.RAW and (kind != commands.BINNED or "EDGE" not in trainer.memory):
                 raise ValueError("unknown kind of row")
             for _ in range(count):
                 link.readinto(self.number, 4)

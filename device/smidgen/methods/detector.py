@@ -40,7 +40,7 @@ class Detector(Trainer):
         job = self.job
         self._alarm_limit = alarm_limit(job.rows_per_round, job.false_alarms)
         self.held_out_key = self.key(_CALIBRATING)
-        clear_halves(self.memory["scores"], _TOP_SCORES + 2)
+        self._forget_unrest()
 
     def take(self, row: object, label: "Any", cost: "Any") -> int:
         self.reader.read(row)
@@ -99,10 +99,14 @@ class Detector(Trainer):
 
     def _become_ready(self) -> None:
         _tighten(self.alarm.fences, self.kinds, self.job.features)
-        clear_halves(self.memory["scores"], _TOP_SCORES + 2)
-        self._unrest = self._alarms = 0
+        self._forget_unrest()
         self.ready = True
         self.resume()
+
+    def _forget_unrest(self) -> None:
+        self._unrest = self._alarms = 0
+        if self.job.drift:
+            clear_halves(self.memory["scores"], _TOP_SCORES + 2)
 
     def forget(self) -> None:
         _reset(self.memory["FENC"], self.job.features)

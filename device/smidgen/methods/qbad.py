@@ -88,7 +88,7 @@ def _synthesise(row: ptr8, seed: int, edges: ptr32, shares: ptr8, kinds, bins: i
     """
     top = uint(1) << 31
     top |= top - 1
-    replaced = 256 >> (seed & 3) if widened else 0
+    replaced = 256 >> (seed & 7) if widened else 0
     first = 0
     for feature in range(int(len(kinds))):
         chance = int(draw(seed, feature))

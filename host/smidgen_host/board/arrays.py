@@ -19,16 +19,18 @@ def as_features(X: ArrayLike) -> np.ndarray:
     return features
 
 
-def as_problem(X: Any, y: ArrayLike, cost: ArrayLike) -> tuple[Problem, np.ndarray]:
-    """The problem, and the label that each class number stands for."""
+def as_problem(X: Any, y: ArrayLike | None, cost: ArrayLike) -> tuple[Problem, np.ndarray]:
+    """The problem, and the label that each class number stands for. No `y` means normal."""
     features = as_features(X)
     count, width = features.shape
+    detects, y = y is None, np.zeros(count, int) if y is None else y
     if np.shape(y) != (count,) or np.shape(cost) not in ((), (count,)):
         raise UserError(f"y and cost must each have one value for each of the {count} rows of X.")
     costs = np.broadcast_to(np.asarray(cost, np.float32), count)
     if not (np.isfinite(costs) & (costs >= 0)).all():
         raise UserError("A cost must be a finite number, zero or more.")
     classes, labels = np.unique(np.asarray(y), return_inverse=True)
+    classes = np.arange(2) if detects else classes
     titles = getattr(X, "columns", [f"x{at}" for at in range(width)])
     names = Names(tuple(Column(str(title)) for title in titles), tuple(map(str, classes)))
     return Problem(Rows(features, labels, costs[:, None].copy()), names), classes

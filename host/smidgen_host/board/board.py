@@ -17,6 +17,7 @@ from smidgen_host.board.repl import Repl
 from smidgen_host.board.session import Session
 from smidgen_host.errors import BoardError, UserError
 from smidgen_host.model_file import SavedModel, decode, encode
+from smidgen_host.problem import DETECTORS
 from smidgen_host.reference.model import Model
 from smidgen_host.reference.rows import Rows
 from smidgen_host.tables.columns import Matrix
@@ -89,18 +90,22 @@ class Board:
     def train(
         self,
         X: ArrayLike,
-        y: ArrayLike,
+        y: ArrayLike | None = None,
         cost: ArrayLike = 1,
         *,
-        method: str = "costing",
+        method: str | None = None,
         ram: int = 32768,
         **options: Any,
     ) -> SavedModel:
         """Train on the board, and return its model once NumPy has made the same one.
 
         `cost` is the price of getting each row wrong. `options` are those of `smidgen.Costing`.
+        Without `y` it trains a detector, on rows that are taken to be normal.
         """
         problem, labels = as_problem(X, y, cost)
+        method = method or ("anomaly" if y is None else "costing")
+        if y is not None and method in DETECTORS:
+            raise UserError("A detector learns from normal rows alone: leave out y.")
         reference = self.fit(problem.job(method, ram, **options), problem.rows)
         if self.model_bytes() != encode(reference):
             raise BoardError("The board's model differs from NumPy's. Run `smidgen flash`.")

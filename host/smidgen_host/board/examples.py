@@ -37,4 +37,4 @@ def example(method: str, learner: str, **options: Any) -> tuple[Job, Rows]:
         values[:, 1] /= 4096
         values[::11, 0], values[5, 2] = np.nan, -np.inf
     costs = (1 + labels * (draws[:, 2] % 20)).astype(np.float32)
-    return job, Rows(values, labels, costs[:, None])
+    return job, Rows(values, labels * (not job.false_alarms), costs[:, None])

@@ -23,6 +23,7 @@ BUNDLES = {
     "smidgen._sizes": "smidgen_shared.plan",
     "smidgen._read": "smidgen_shared.trees smidgen_shared.sections",
     "smidgen._files": "smidgen_shared.container smidgen.spare smidgen.storage",
+    "smidgen._requests": "smidgen.agent.requests",
     "smidgen.agent": """smidgen_shared.frames smidgen_shared.commands smidgen.agent.link
         smidgen.agent.source smidgen.agent""",
 }

@@ -8,6 +8,7 @@ from typing import Any
 from smidgen_shared.spec import choices
 
 _JOB_OPTIONS = ("learner", "rounds", "seed", "vote", "input", "bins", "leaves", "depth", "sample")
+_JOB_OPTIONS += ("false_alarms", "background")
 
 
 def size(text: str) -> int:
@@ -44,6 +45,7 @@ def add_columns(parser: ArgumentParser) -> None:
 def add_problem(parser: ArgumentParser) -> None:
     """The table, its columns and its costs: what `reading.read_problem` needs."""
     add_columns(parser)
+    parser.add_argument("--normal", metavar="CLASS", help="the class that a detector learns from")
     parser.add_argument("--group", metavar="COL", help="the recording or person of each row")
     costs = parser.add_argument_group("costs").add_mutually_exclusive_group()
     costs.add_argument("--cost", metavar="COL", help="the price of getting each row wrong")
@@ -61,13 +63,21 @@ def add_problem(parser: ArgumentParser) -> None:
 
 def add_job(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("learning")
-    group.add_argument("--method", choices=choices("method")[:-1], help="default: costing")
+    group.add_argument(
+        "--method",
+        choices=choices("method")[:-1],
+        help="default: costing, or anomaly with no label",
+    )
     group.add_argument("--learner", choices=choices("learner"), help="default: tree")
     group.add_argument("--ram", type=size, default="32K", help="the budget (default: 32K)")
-    group.add_argument("--rounds", type=int, metavar="N", help="members (default: 40)")
+    group.add_argument(
+        "--rounds", type=int, metavar="N", help="members (default: 40, or 10 for anomaly)"
+    )
     group.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
     group.add_argument("--input", choices=("float32", "int16"), help="the board's type of row")
     group.add_argument("--vote", choices=choices("vote"), help="default: confidence")
+    add_false_alarms(group, "default: 0.01")
+    group.add_argument("--background", choices=choices("background"), help="qbad's synthetic rows")
     for name, meaning in (
         ("bins", "bins per feature"),
         ("leaves", "most leaves per tree"),
@@ -75,6 +85,13 @@ def add_job(parser: ArgumentParser) -> None:
         ("sample", "most rows per member"),
     ):
         group.add_argument(f"--{name}", type=int, metavar="N", help=f"{meaning} (default: planned)")
+
+
+def add_false_alarms(parser: Any, default: str, required: bool = False) -> None:
+    meaning = f"the share of normal rows that a detector may flag ({default})"
+    parser.add_argument(
+        "--false-alarms", type=share, required=required, metavar="SHARE", help=meaning
+    )
 
 
 def job_options(args: Namespace) -> dict[str, Any]:

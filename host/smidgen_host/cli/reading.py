@@ -10,12 +10,13 @@ from smidgen_host.cli.console import say
 from smidgen_host.cli.costs import class_prices, cost_column, cost_matrix
 from smidgen_host.errors import UserError
 from smidgen_host.names import Names
-from smidgen_host.problem import Problem
+from smidgen_host.problem import DETECTOR_CLASSES, DETECTORS, Problem
 from smidgen_host.reference.rows import Rows
-from smidgen_host.tables import Column, Table, read_table
+from smidgen_host.tables import Column, Table, match_label, read_table
 
 _MOST_CLASSES = 64
 _MOST_FEATURES = 1024
+_NORMAL_NAMES = ("0", "normal", "ok", "no", "false", "good", "healthy", "benign")
 _TIME_REASONS = ("a date or time", "a timestamp")
 
 
@@ -65,16 +66,13 @@ class Source:
 
     def __init__(self, args: Namespace) -> None:
         self.args = args
-        self.method: str = args.method or "costing"
-        if not args.label:
-            raise UserError(f"{self.method} needs a label: name its column with --label.")
+        self.method: str = args.method or ("costing" if args.label else "anomaly")
+        self.detects = self.method in DETECTORS
+        if not args.label and (not self.detects or args.cost or args.costs or args.class_cost):
+            needs = "Costs need" if self.detects else f"{self.method} needs"
+            raise UserError(f"{needs} a label: name its column with --label.")
         self.table = read_table(args.data)
-        labels, classes = complete_labels(self.table, args.label)
-        if len(classes) > _MOST_CLASSES:
-            raise UserError(
-                f"{self.table.find(args.label)!r} has {len(classes):,} different values; "
-                f"Smidgen tells at most {_MOST_CLASSES} classes apart. Is it the label?"
-            )
+        labels, classes = self._anomalies(self.table) if self.detects else self._classes()
         self.matrix = cost_matrix(args.costs, classes) if args.costs else None
         self.prices = self._prices(classes)
         costs = self._costs(self.table, labels)
@@ -86,12 +84,42 @@ class Source:
     def split(self) -> tuple[Problem, Problem, str]:
         """Rows to train on, rows to test on, and how they were chosen."""
         if self.args.test:
-            return self.problem, self._test_file(), f"the rows of {self.args.test}"
+            return self.trainable(self.problem), self._test_file(), f"the rows of {self.args.test}"
         held_out, how = self._held_out()
         if held_out.all() or not held_out.any():
             raise UserError(f"{self.table.path} has too few rows to hold out {how}. Give --test.")
-        train, test = (self.problem.subset(np.flatnonzero(side)) for side in (~held_out, held_out))
-        return train, test, how
+        train, test = self.problem.split(held_out)
+        return self.trainable(train), test, how
+
+    def trainable(self, problem: Problem) -> Problem:
+        if not self.detects or not self.args.label:
+            return problem
+        normal = problem.normal_rows()
+        say(f"Learning from the {len(normal):,} normal rows of {len(problem):,}")
+        return normal
+
+    def _classes(self) -> tuple[np.ndarray, Sequence[str]]:
+        labels, classes = complete_labels(self.table, self.args.label)
+        if len(classes) > _MOST_CLASSES:
+            raise UserError(
+                f"{self.table.find(self.args.label)!r} has {len(classes):,} different values; "
+                f"Smidgen tells at most {_MOST_CLASSES} classes apart. Is it the label?"
+            )
+        return labels, classes
+
+    def _anomalies(self, table: Table) -> tuple[np.ndarray, Sequence[str]]:
+        """1 for each row that its label calls anything but normal."""
+        if not self.args.label:
+            return np.zeros(len(table), np.int8), DETECTOR_CLASSES
+        codes, classes = complete_labels(table, self.args.label)
+        names = [self.args.normal] if self.args.normal else _NORMAL_NAMES
+        normal = {match_label(name, classes) for name in names} - {None}
+        if len(normal) > 1 or (not normal and table is self.table):
+            raise UserError(
+                f"Which of {', '.join(classes[:12])} in {table.find(self.args.label)!r} is normal? "
+                "Name it with --normal."
+            )
+        return (codes != next(iter(normal), -1)).astype(np.int8), DETECTOR_CLASSES
 
     def _prices(self, classes: Sequence[str]) -> np.ndarray:
         if self.matrix is None:
@@ -109,7 +137,10 @@ class Source:
 
     def _test_file(self) -> Problem:
         table, names = read_table(self.args.test), self.problem.names
-        labels, classes = complete_labels(table, self.args.label, names.classes)
+        if self.detects:
+            labels, classes = self._anomalies(table)
+        else:
+            labels, classes = complete_labels(table, self.args.label, names.classes)
         if len(classes) > len(names.classes):
             row = int(np.argmax(labels >= len(names.classes)))
             raise UserError(
@@ -133,7 +164,8 @@ class Source:
             # Neighbouring rows are near copies, so a shuffle would test on what it learned.
             times, order = self._times(args.time or (clocks[0] if len(clocks) == 1 else None))
             held_out = splits.latest(times, share)
-            if way is None and len(np.unique(labels[~held_out])) < len(self.problem.names.classes):
+            lacking = len(np.unique(labels[~held_out])) < len(self.problem.names.classes)
+            if way is None and lacking and not self.detects:
                 say("The earlier rows lack a class, so this splits at random, which may flatter.")
             else:
                 return held_out, f"the last {share:.0%} in {order} (--split changes this)"

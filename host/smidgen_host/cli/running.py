@@ -8,7 +8,7 @@ from smidgen_host.cli.console import figure, progress_bars, say, show_table
 from smidgen_host.comparison import Comparison, Training, compare, train
 from smidgen_host.errors import UserError
 from smidgen_host.problem import Problem
-from smidgen_host.quality import measure
+from smidgen_host.quality import measure_answers
 from smidgen_shared.job import Job
 
 
@@ -57,13 +57,21 @@ def show_training(training: Training, on: str) -> None:
     show_table(f"Trained by {job.method} on {on}", (), rows)
 
 
+def qualities(comparison: Comparison) -> list[dict[str, float | None]]:
+    """The device's, then the reference's."""
+    job, sides = comparison.training.model.job, (comparison.device, comparison.reference)
+    return [measure_answers(job, comparison.test, answers) for answers in sides]
+
+
 def show_comparison(comparison: Comparison, split: str) -> None:
-    device = measure(comparison.test, comparison.device[0])
-    reference = measure(comparison.test, comparison.reference[0])
+    device, reference = qualities(comparison)
     show_table(
         f"Tested on {len(comparison.test):,} held-out rows: {split}",
         ("", "device", "NumPy"),
-        [(name, figure(device[name]), figure(reference[name])) for name in device],
+        [
+            (name.replace("_", " "), figure(device[name]), figure(reference[name]))
+            for name in device
+        ],
     )
     models = "identical" if comparison.training.identical else "DIFFERENT"
     print(f"Model bytes: {models}. Predictions that differ: {comparison.mismatches}.")

@@ -26,7 +26,7 @@ def run(args: Namespace) -> int:
     names = Names(tuple(Column(f"pixel {n}") for n in range(64)), ("other", "eight"))
     everything = Problem(Rows(pixels.astype(np.float32), labels, costs[:, None]), names)
     held_out = splits.at_random(labels, 0.3, seed=0)
-    problem, test = (everything.subset(np.flatnonzero(side)) for side in (~held_out, held_out))
+    problem, test = everything.split(held_out)
     size = 4 * len(problem) * len(names.columns)
     print(f"Find the eights among handwritten digits. A miss costs {_MISS_COST}, a false alarm 1.")
     print(f"The training rows take {size:,} bytes: {size / _RAM:.1f} times the budget.\n")

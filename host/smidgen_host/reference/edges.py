@@ -81,7 +81,12 @@ def cut_edges(job: Job, found: Survey, sample: np.ndarray) -> np.ndarray:
             continue
         cuts, at = [int(keys[0]) - 1], 0
         for bins_left in range(job.bins - 3, 1, -1):
-            last = at + max(1, (len(keys) - at) // bins_left) - 1
+            share = (len(keys) - at) // bins_left
+            last = at + max(1, share) - 1
+            # Move to a nearby gap that is wider than all the others there: it may part two classes.
+            gaps = np.diff(keys[last - share // 2 : last + share // 2 + 1])
+            if len(gaps) and gaps.max() > gaps.sum() // 2:
+                last += int(gaps.argmax()) - share // 2
             start, stop = (int(np.searchsorted(keys, keys[last], s)) for s in ("left", "right"))
             # A long run of one value gets a bin to itself.
             at = start if start > at and (stop > 2 * last - at + 2 or stop == len(keys)) else stop

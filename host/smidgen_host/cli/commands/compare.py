@@ -6,9 +6,8 @@ from pathlib import Path
 from smidgen_host.cli import options
 from smidgen_host.cli.console import show_json
 from smidgen_host.cli.reading import Source
-from smidgen_host.cli.running import run_comparison, show_comparison, show_training
+from smidgen_host.cli.running import qualities, run_comparison, show_comparison, show_training
 from smidgen_host.files import check_output
-from smidgen_host.quality import measure
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,6 +29,7 @@ def run(args: Namespace) -> int:
     if args.output and comparison.agrees:
         training.model.save(args.output)
     if args.json:
+        device, reference = qualities(comparison)
         show_json(
             training.figures()
             | {
@@ -37,8 +37,8 @@ def run(args: Namespace) -> int:
                 "mismatched_predictions": comparison.mismatches,
                 "split": split,
                 "test_rows": len(test),
-                "device": measure(test, comparison.device[0]),
-                "reference": measure(test, comparison.reference[0]),
+                "device": device,
+                "reference": reference,
             }
         )
     else:

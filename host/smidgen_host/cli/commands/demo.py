@@ -8,6 +8,9 @@ from smidgen_host.cli import options
 # Each is a module in `demos`, with `run(args) -> exit code`.
 DEMOS = {
     "costs": "find a rare, costly class",
+    "anomaly": "learn what is normal, and explain what is not",
+    "sensor": "watch a simulated pump's vibration, with no host",
+    "fleet": "learn a rare fault across machines from a handful of labels",
 }
 
 

@@ -3,7 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from smidgen_host.cli.answers import print_answers
+import numpy as np
+
+from smidgen_host.cli import options
+from smidgen_host.cli.answers import cell, print_answers
+from smidgen_host.cli.commands.threshold import adjust_detector
 from smidgen_host.errors import UserError
 from smidgen_host.model_file import SavedModel, load
 from smidgen_host.names import Names
@@ -15,19 +19,38 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL")
     parser.add_argument("data", type=Path, metavar="DATA", help="columns are matched by name")
     parser.add_argument("--header", action="store_true", help="start with a line of column names")
+    parser.add_argument(
+        "--explain", action="store_true", help="add a column: the inputs to blame for each alarm"
+    )
+    options.add_false_alarms(parser, "default: the model's own")
 
 
 def run(args: Namespace) -> int:
     model = load(args.model)
+    if args.explain or args.false_alarms:
+        adjust_detector(model, args)
     table = read_table(args.data)
     names = model.names or _by_position(model, table)
     features = table.matrix(names.columns)
     if args.header:
-        print("prediction,score")
+        print("prediction,score" + ",because" * args.explain)
     for _, values in batches(features):
         predictions, scores = model.answers(values)
-        print_answers(names.classes, predictions.tolist(), scores.tolist())
+        columns = scores.tolist()
+        if args.explain:
+            reasons = _reasons(model, names, values, predictions)
+            columns = [
+                f"{score},{cell(reason)}" for score, reason in zip(columns, reasons, strict=True)
+            ]
+        print_answers(names.classes, predictions.tolist(), columns)
     return 0
+
+
+def _reasons(model: SavedModel, names: Names, values: np.ndarray, alarms: np.ndarray) -> list[str]:
+    reasons, flagged = [""] * len(values), np.flatnonzero(alarms)
+    for row, features in zip(flagged, model.explain(values[flagged]), strict=True):
+        reasons[row] = "; ".join(names.columns[feature].name for feature in features)
+    return reasons
 
 
 def _by_position(model: SavedModel, table: Table) -> Names:

@@ -22,9 +22,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     check_output(args.output, args.data, args.costs)
     source = Source(args)
-    job = source.problem.job(source.method, args.ram, **options.job_options(args))
+    problem = source.trainable(source.problem)
+    job = problem.job(source.method, args.ram, **options.job_options(args))
     with connect(args) as board, progress_bars() as stages:
-        training = train(source.problem, job, board, stages, args.shortcut)
+        training = train(problem, job, board, stages, args.shortcut)
     if not training.identical:
         say("The device's model differs from NumPy's, so it was not saved. Run `smidgen flash`.")
         return 1

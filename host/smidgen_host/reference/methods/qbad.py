@@ -62,7 +62,7 @@ class QBad(Detector):
         """Each feature's bin from its marginal or, for a random share of them, from all alike."""
         job, shares = self.job, self.model.sections["MARG"].reshape(self.edges.shape)
         seeds = draw(self.key(SYNTHETIC, 0), numbers)
-        replaced = (256 >> (seeds & 3)) * (job.background == "widened")
+        replaced = (256 >> (seeds & 7)) * (job.background == "widened")
         bins = np.empty((len(numbers), job.features), np.uint8, order="F")
         for feature, edges in enumerate(self.edges):
             chance = draw(seeds, np.full(len(seeds), feature, np.uint32))
