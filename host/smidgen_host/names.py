@@ -7,6 +7,8 @@ from smidgen_host.tables.columns import Column
 from smidgen_shared.job import Job
 
 TAG = "name"
+WINDOW_FEATURES = ("mean", "deviation", "minimum", "maximum", "mean step", "crossings")
+WINDOW_FEATURES += tuple(f"band {number}" for number in range(1, 5))
 
 
 @dataclass(frozen=True)
@@ -37,3 +39,8 @@ class Names:
     @property
     def categorical(self) -> tuple[int, ...]:
         return tuple(at for at, column in enumerate(self.columns) if column.categories is not None)
+
+    def feature_names(self, job: Job) -> list[str]:
+        """The model's features: its columns, or what each window makes of each column."""
+        suffixes = [f" {name}" for name in WINDOW_FEATURES] if job.window else [""]
+        return [column.name + suffix for column in self.columns for suffix in suffixes]
