@@ -10,7 +10,7 @@ from pathlib import Path
 
 import mpy_cross
 
-from smidgen_host.board import linker
+from smidgen_host.board import linker, renaming
 from smidgen_host.board.cache import cached_folder
 
 PACKAGES = ("smidgen", "smidgen_shared")
@@ -60,11 +60,12 @@ def compiled_library(arch: str | None) -> Path:
     """A cached folder with both device packages as .mpy files: native for `arch`, or bytecode."""
     sources = library_sources()
     # These files are in the key because they decide how the sources are compiled.
-    digest = hashlib.sha256(Path(__file__).read_bytes() + Path(linker.__file__).read_bytes())
+    builders = (__file__, linker.__file__, renaming.__file__)
+    digest = hashlib.sha256(b"".join(Path(builder).read_bytes() for builder in builders))
     digest.update(f"{importlib.metadata.version('mpy-cross')} {_digest(sources)}".encode())
 
     def compile_into(folder: Path) -> None:
-        for name, source in linker.link(sources).items():
+        for name, source in renaming.rename_hidden(linker.link(sources)).items():
             output = (folder / name).with_suffix(".mpy")
             output.parent.mkdir(parents=True, exist_ok=True)
             try:
