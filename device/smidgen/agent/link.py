@@ -54,7 +54,8 @@ class Link:
         view = memoryview(data)
         for at in range(0, len(view), 64):
             self._output += bytes(view[at : at + 64])
-            if len(self._output) >= _MOST_OUTPUT:
+            # Small frames suit a heap in pieces, but each one takes in more of the host's input.
+            if len(self._output) >= (_MOST_OUTPUT if self._waiting else _MOST_OUTPUT // 3):
                 self.flush()
 
     def flush(self) -> None:
@@ -79,8 +80,8 @@ class Link:
                 continue
             elif self._sequence < 0 or sequence != (self._sequence + 1) % 256:
                 continue
-            self._sequence = sequence
             self._reply = frames.encode(self._kind, sequence, self._output)
+            self._sequence = sequence  # only now, in case there was no memory for the reply
             send(self._reply)
             if kind == frames.RESET:
                 raise Abandoned
