@@ -13,11 +13,8 @@ from rich.table import Table
 from rich.text import Text
 
 from smidgen_host.comparison import Stages
-
-
-def plain(text: object) -> str:
-    """Users' text, with nothing in it that a terminal would obey."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(text))
+from smidgen_host.wording import figure as figure
+from smidgen_host.wording import plain as plain
 
 
 def say(message: str) -> None:
@@ -37,12 +34,6 @@ def show_table(title: str, head: Sequence[str], rows: Iterable[Sequence[object]]
 
 def show_json(content: dict[str, Any]) -> None:
     print(json.dumps(content))
-
-
-def figure(value: float | None) -> str:
-    if value is None:
-        return "-"
-    return f"{value:,.0f}" if isinstance(value, int) or abs(value) >= 1000 else f"{value:.4g}"
 
 
 @contextmanager

@@ -2,11 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 
 from smidgen_host.board.board import Board
 from smidgen_host.cli.console import figure, progress_bars, say, show_table
 from smidgen_host.comparison import Comparison, Training, compare, train
 from smidgen_host.errors import UserError
+from smidgen_host.files import check_output
 from smidgen_host.problem import Problem
 from smidgen_host.quality import measure_answers
 from smidgen_shared.job import Job
@@ -31,6 +33,20 @@ def open_board(args: Namespace) -> Board:
     if args.on in ("host", "unix"):
         raise UserError(f"--on {args.on} has no files of its own. Name a board's serial port.")
     return Board(args.on, say=say)
+
+
+def add_report(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--report", type=Path, metavar="FILE.html", help="write a page about the held-out results"
+    )
+
+
+def check_outputs(args: Namespace) -> None:
+    """Of the model and the report."""
+    for path in (args.output, args.report):
+        check_output(path, args.data, args.costs, args.test)
+    if args.output and args.report and args.output.resolve() == args.report.resolve():
+        raise UserError(f"{args.output} cannot be both the model and the report.")
 
 
 def run_comparison(args: Namespace, problem: Problem, test: Problem, job: Job) -> Comparison:

@@ -22,7 +22,11 @@ def count_names(column: Cells, limit: int | None = None) -> Counter[str] | None:
         spellings.update(dict(zip(texts.to_pylist(), np.bincount(positions).tolist(), strict=True)))
         if limit is not None and len(spellings) > limit:
             return None
+    return merge_spellings(spellings)
 
+
+def merge_spellings(spellings: Counter[str]) -> Counter[str]:
+    """Rows per name, from rows per spelling. Those that mean missing are left out."""
     names: dict[Key, str] = {}
     counts: Counter[str] = Counter()
     for text in sorted(spellings, key=lambda text: (-spellings[text], text)):
@@ -50,8 +54,10 @@ class Coder:
 
     def __call__(self, cells: pa.Array) -> np.ndarray:
         texts, positions = arrow.distinct(cells)
-        codes = [self._codes.get(key_of(text), self._unseen) for text in texts.to_pylist()]
-        return np.array(codes, np.int32)[positions]
+        return self.codes(texts.to_pylist())[positions]
+
+    def codes(self, texts: Sequence[str]) -> np.ndarray:
+        return np.array([self._codes.get(key_of(text), self._unseen) for text in texts], np.int32)
 
 
 def label_names(column: Cells, known: Sequence[str]) -> list[str]:

@@ -17,6 +17,11 @@ class Column:
     categories: tuple[str, ...] | None = None
 
 
+def positional_names(count: int) -> list[str]:
+    """What inputs are called when they came with no names. A table supplies them in order."""
+    return [f"#{number}" for number in range(1, count + 1)]
+
+
 class Matrix(Protocol):
     """Rows by columns of float32, in memory or on disk. A NumPy array is one."""
 

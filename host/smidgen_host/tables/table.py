@@ -11,7 +11,7 @@ from smidgen_host.errors import UserError
 
 from .categories import NO_CODE, Coder, label_names
 from .cells import Cells
-from .columns import Column, Matrix
+from .columns import Column, Matrix, positional_names
 from .disk_matrix import DiskMatrix
 from .inputs import as_categories, judge_column
 from .loading import load_columns
@@ -115,11 +115,22 @@ class Table:
         shape = (len(self), len(columns))
         if not columns:
             return np.empty(shape, np.float32)
-        readers = [self._input(self._cells(column.name), column.categories) for column in columns]
+        pairs = zip(self._match([column.name for column in columns]), columns, strict=True)
+        readers = [self._input(cells, column.categories) for cells, column in pairs]
         blocks = (np.stack(parts, axis=1) for parts in zip(*readers, strict=True))
         if 4 * shape[0] * shape[1] > MEMORY_MATRIX_BYTES:
             return DiskMatrix(blocks, shape)
         return self._join(blocks, np.float32, len(columns))
+
+    def _match(self, names: list[str]) -> list[Cells]:
+        if names != positional_names(len(names)) or names[0] in self._columns:
+            return [self._cells(name) for name in names]
+        if len(names) != len(self.names):
+            raise UserError(
+                f"The model's inputs have no names, so {self.path} must hold just those "
+                f"{len(names)}, in order; it has {len(self.names)} columns."
+            )
+        return list(self._columns.values())
 
     def _cells(self, name: str) -> Cells:
         return self._columns[self.find(name)]

@@ -4,15 +4,22 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from smidgen_host.cli import options
-from smidgen_host.cli.console import show_json
+from smidgen_host.cli.console import say, show_json
 from smidgen_host.cli.reading import Source
-from smidgen_host.cli.running import qualities, run_comparison, show_comparison, show_training
-from smidgen_host.files import check_output
+from smidgen_host.cli.running import (
+    add_report,
+    check_outputs,
+    qualities,
+    run_comparison,
+    show_comparison,
+    show_training,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_problem(parser)
     parser.add_argument("-o", "--output", type=Path, metavar="MODEL", help="also save the model")
+    add_report(parser)
     options.add_split(parser)
     options.add_job(parser)
     options.add_device(parser, "unix")
@@ -20,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    check_output(args.output, args.data, args.costs, args.test)
+    check_outputs(args)
     source = Source(args)
     problem, test, split = source.split()
     job = problem.job(source.method, args.ram, **options.job_options(args))
@@ -44,4 +51,10 @@ def run(args: Namespace) -> int:
     else:
         show_training(training, args.on)
         show_comparison(comparison, split)
+    if args.report:
+        from smidgen_host.report import Trial, write_report
+
+        trial = Trial(args.data.name, problem, test, split, source.left_out)
+        write_report(args.report, trial, comparison, args.on)
+        say(f"Wrote {args.report}")
     return 0 if comparison.agrees else 1

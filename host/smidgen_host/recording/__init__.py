@@ -1,0 +1,1 @@
+"""Logging the samples that a board prints, as a table that Smidgen trains from."""
