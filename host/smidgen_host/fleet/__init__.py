@@ -1,0 +1,1 @@
+"""Learning across many boards: filling in labels, distilling them, and merging models."""
