@@ -1,6 +1,7 @@
 """A matrix too large for memory."""
 
 import tempfile
+import threading
 import weakref
 from collections.abc import Iterable
 
@@ -13,6 +14,7 @@ class DiskMatrix:
     def __init__(self, blocks: Iterable[np.ndarray], shape: tuple[int, int]) -> None:
         self.shape = shape
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        self._lock = threading.Lock()  # a model scores batches in several threads
         weakref.finalize(self, self._file.close)
         for block in blocks:
             self._file.write(block.tobytes())
@@ -35,6 +37,7 @@ class DiskMatrix:
 
     def _read(self, start: int, count: int) -> np.ndarray:
         block = np.empty((count, self.shape[1]), np.float32)
-        self._file.seek(start * self.shape[1] * block.itemsize)
-        self._file.readinto(block.reshape(-1).data)
+        with self._lock:
+            self._file.seek(start * self.shape[1] * block.itemsize)
+            self._file.readinto(block.reshape(-1).data)
         return block

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.testing import assert_array_equal
@@ -19,6 +20,14 @@ def test_a_matrix_on_disk_indexes_like_an_array(table_with, tiny_batches):
     slices = [np.s_[:], np.s_[17:230], np.s_[490:900], np.s_[9:9], np.s_[::-7]]
     for rows in [*slices, random.integers(-500, 500, 80), np.array([], int)]:
         assert_array_equal(matrix[rows], expected[rows], strict=True)
+
+
+def test_threads_can_share_a_matrix_on_disk():
+    expected = np.arange(2_000_000, dtype=np.float32).reshape(-1, 10)
+    matrix = DiskMatrix([expected], expected.shape)
+    with ThreadPoolExecutor(4) as pool:
+        parts = pool.map(lambda at: matrix[at : at + 250], range(0, len(expected), 250))
+        assert_array_equal(np.concatenate(list(parts)), expected)
 
 
 def modules_loaded_by(code):
