@@ -1,27 +1,52 @@
 """What every classifier promises, for each method and learner."""
 
+import gc
+import sys
+from binascii import crc32
+
 from support import accuracy, file_bytes, heap_taken, labelled, without_allocating
 
 import smidgen
-from smidgen_shared.plan import ram_used
+from smidgen_shared.plan import learners, ram_used
+from smidgen_shared.spec import choices
 
-RAM = 9000
-MAKERS = (
-    (smidgen.Costing, {"learner": "tree"}),
-    (smidgen.Costing, {"learner": "stump"}),
-    (smidgen.Costing, {"learner": "bayes"}),
-    (smidgen.Costing, {"learner": "tree", "vote": "sign"}),
-    (smidgen.Costing, {"learner": "bayes", "vote": "sign"}),
-    (smidgen.Bagging, {"learner": "tree"}),
-    (smidgen.Bagging, {"learner": "stump"}),
-    (smidgen.Bagging, {"learner": "bayes"}),
-)
+CASES = [
+    (method, learner, "confidence")
+    for method in choices("method")
+    if method not in ("qbad", "anomaly")  # see test_detectors.py
+    for learner in learners(method)
+] + [("costing", "tree", "sign"), ("costing", "bayes", "sign"), ("csq-cu", "tree", "sign")]
 ITEMS = labelled(120)
+KEPT = list(sys.modules)
 
 
-def models(**options):
-    for make, own in MAKERS:
-        yield make(3, **dict({"ram": RAM, "rounds": 4}, **dict(own, **options)))
+def make(case, features=3, classes=2, ram=10_000, **options):
+    method, options["learner"], options["vote"] = case
+    options.update(rounds=4, bins=16 if features < 10 else None)
+    if method.startswith("csq"):
+        return smidgen.Query(features, classes, ram, method, **options)
+    kind = smidgen.Costing if method == "costing" else smidgen.Bagging
+    return kind(features, classes, ram, **options)
+
+
+def for_every_case(check):
+    """A board's heap cannot hold the code of every case at once, so each starts with none."""
+
+    def test():
+        for case in CASES:
+            for name in list(sys.modules):
+                if name.startswith("smidgen.") and name not in KEPT:
+                    del sys.modules[name]
+                    if hasattr(smidgen, name[8:]):
+                        delattr(smidgen, name[8:])
+            gc.collect()
+            try:
+                check(case)
+            except Exception:
+                print(case)
+                raise
+
+    return test
 
 
 def saved(model):
@@ -29,45 +54,45 @@ def saved(model):
     return file_bytes("model.smg")
 
 
-def test_they_learn():
-    unseen = labelled(60, key=7)
-    for model in models():
-        assert accuracy(model.fit(ITEMS), unseen) > 0.9, model.job.learner
+@for_every_case
+def test_they_learn(case):
+    assert accuracy(make(case).fit(ITEMS), labelled(60, key=7)) > 0.9
 
 
-def test_the_seed_alone_decides_the_bytes():
-    def checksums(seed):
-        return [saved(model.fit(ITEMS))[140:-4] for model in models(seed=seed)]
+@for_every_case
+def test_the_seed_alone_decides_the_bytes(case):
+    def checksum(seed):
+        return crc32(saved(make(case, seed=seed).fit(ITEMS))[140:-4])
 
-    first = checksums(1)
-    assert first == checksums(1)
-    assert all(one != other for one, other in zip(first, checksums(2)))
-
-
-def test_fitting_again_starts_afresh():
-    other = labelled(40, key=5)
-    for model in models():
-        once = saved(model.fit(ITEMS))
-        assert saved(model.fit(other).fit(ITEMS)) == once
+    assert checksum(1) == checksum(1) != checksum(2)
 
 
-def test_a_loaded_model_answers_and_saves_the_same():
-    for model in models():
-        data = saved(model.fit(ITEMS))
-        for learn in (False, True):
-            loaded = smidgen.load("model.smg", learn=learn)
-            for row, _, _ in ITEMS[:30]:
-                assert loaded.predict(row) == model.predict(row)
-                assert loaded.score(row) == model.score(row)
-            assert saved(loaded) == data
+@for_every_case
+def test_fitting_again_starts_afresh(case):
+    model = make(case)
+    once = saved(model.fit(ITEMS))
+    dearer = [(row, label, 100 * cost) for row, label, cost in labelled(40, key=5)]
+    assert saved(model.fit(dearer).fit(ITEMS)) == once
+    assert saved(model.fit(dearer)) != once
 
 
-def test_measured_heap_is_within_the_plan_and_the_budget():
-    for make, options in MAKERS:
-        for features, classes in ((3, 2), (20, 5)):
-            taken, model = heap_taken(lambda: make(features, classes, 20_000, rounds=4, **options))  # noqa: B023
-            assert 10_000 < taken <= ram_used(model.job) <= 20_000, (options, taken)
-            model = None
+def answers(model):
+    return [(model.predict(row), model.score(row)) for row, _, _ in ITEMS[:30]], saved(model)
+
+
+@for_every_case
+def test_a_loaded_model_answers_and_saves_the_same(case):
+    wanted = answers(make(case).fit(ITEMS))
+    for learn in (False, True):
+        assert answers(smidgen.load("model.smg", learn=learn)) == wanted
+
+
+@for_every_case
+def test_measured_heap_is_within_the_plan_and_the_budget(case):
+    for features, classes in ((3, 2), (20, 5)):
+        taken, model = heap_taken(lambda: make(case, features, classes, 18_000))  # noqa: B023
+        assert 9000 < taken <= ram_used(model.job) <= 18_000, (taken, ram_used(model.job))
+        model = None
 
 
 def stream(model, items):
@@ -78,14 +103,16 @@ def stream(model, items):
             model.score(row)
 
 
-def test_learning_and_predicting_do_not_allocate():
+@for_every_case
+def test_learning_and_predicting_do_not_allocate(case):
     for typecode in "fh":
         items = labelled(80, typecode=typecode)
-        for model in models(warmup=40, rows_per_round=40, drift=True, input=typecode):
-            assert model.state == "warming up"
-            assert model.predict(items[0][0]) is None
-            without_allocating(stream, model, items)
-            assert model.state == "ready"
-            assert model.job.trained > model.job.rounds
-            assert accuracy(model, items) > 0.8, model.job.learner
-            without_allocating(type(model).fit, model, items)
+        model = make(case, warmup=40, rows_per_round=60, drift=True, input=typecode)
+        assert model.state == "warming up"
+        assert model.predict(items[0][0]) is None
+        without_allocating(stream, model, items + items[:20])
+        assert model.state == "ready"
+        assert model.job.trained > model.job.rounds
+        assert accuracy(model, items) > 0.8
+        without_allocating(type(model).fit, model, items)
+        model = items = None

@@ -27,6 +27,15 @@ def Bagging(features: int, classes: int = 2, ram: int = 32768, **options: "Any")
     return create("bagging", features, classes, ram, options)
 
 
+def Query(
+    features: int, classes: int = 2, ram: int = 32768, method: str = "csq-cu", **options: "Any"
+) -> "Any":
+    """Picks the cheapest of `classes` actions, learning from the rows it is least sure of."""
+    if method[:3] != "csq":
+        raise ValueError("method must be csq-cu, csq-ci or csq-random")
+    return create(method, features, classes, ram, options)
+
+
 def Anomaly(features: int, ram: int = 32768, **options: "Any") -> "Any":
     """A detector that learns from normal rows alone, by the distance to the nearest of them."""
     return create("anomaly", features, 2, ram, options)

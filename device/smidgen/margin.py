@@ -3,7 +3,6 @@
 import micropython
 from micropython import const
 
-from smidgen.ensembles.forest import tally_trees
 from smidgen_shared.gauss import margin_weight
 
 TYPE_CHECKING = const(False)
@@ -29,6 +28,7 @@ class Margin:
     def weight(self, number: int) -> int:
         """The current row's log weight, or 0 as soon as it is sure to be rejected."""
         forest = self.forest
+        walk = forest.walk
         code, keys, votes = forest.code, forest.keys, forest.votes
         classes = int(forest.classes)
         weights = ptr32(self.weights)
@@ -43,7 +43,7 @@ class Margin:
             if weights[margin - left if margin > left else 0] < needed:
                 return 0
             stop = tree + ptr32(code)[tree]
-            counts[int(tally_trees(code, keys, votes, classes, tree, stop, _MOST_REACH))] += 1
+            counts[int(walk(code, keys, votes, classes, tree, stop, _MOST_REACH))] += 1
             tree = stop
             left -= 1
             top = 0

@@ -10,7 +10,11 @@ if TYPE_CHECKING:
 
 
 def method_class(job: Job) -> "Any":
-    if job.method == "costing":
+    if job.method.startswith("csq"):
+        from smidgen.methods.query import Query as found
+    elif job.method == "costing" and job.matrix:
+        from smidgen.methods.matrix import MatrixCosting as found
+    elif job.method == "costing":
         from smidgen.methods.costing import Costing as found
     elif job.method == "anomaly":
         from smidgen.methods.anomaly import Anomaly as found
@@ -24,6 +28,14 @@ def method_class(job: Job) -> "Any":
 def learner_class(job: Job) -> "Any":
     if job.learner == "bayes":
         from smidgen.learners.bayes import Bayes as found
+    elif job.learner == "boosted-bayes":
+        from smidgen.learners.boosted_bayes import BoostedBayes as found
+    elif job.learner == "svm":
+        from smidgen.learners.svm import Svm as found
+    elif job.learner == "linear-tree":
+        from smidgen.learners.linear_tree import LinearTree as found
+    elif job.method.startswith("csq"):
+        from smidgen.learners.regression import RegressionTree as found
     elif job.learner == "nearest":
         from smidgen.learners.nearest import KeepRows as found
     else:

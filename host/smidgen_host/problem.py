@@ -22,7 +22,18 @@ class Problem:
     rows: Rows
     names: Names
     matrix: np.ndarray | None = None
-    """The cost of [true class][answer]. Without one, a wrong answer costs the row's own cost."""
+    """The cost of [true class][answer]. Without one, a row has the cost of a wrong answer, or of
+    each answer: see `Rows`."""
+
+    @classmethod
+    def of_actions(cls, features: Matrix, costs: np.ndarray, names: Names) -> "Problem":
+        """From each row's cost for each action, NaN where unknown. The cheapest is its label."""
+        labels = np.where(np.isnan(costs), np.inf, costs).argmin(axis=1)
+        return cls(Rows(features, labels, costs), names)
+
+    @property
+    def by_action(self) -> bool:
+        return self.rows.costs.shape[1] > 1
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -40,20 +51,32 @@ class Problem:
         return self.subset(np.flatnonzero(~held_out)), self.subset(np.flatnonzero(held_out))
 
     def costs_of(self, answers: np.ndarray | int) -> np.ndarray:
-        """What giving these answers costs, row by row."""
+        """What giving these answers costs, row by row.
+
+        An unknown cost is taken as the mean of the known ones of rows with the same answer, which
+        is fair if the logged actions were chosen at random.
+        """
+        if self.by_action:
+            return _costs_of_actions(self.rows.costs, np.broadcast_to(answers, len(self)))
         if self.matrix is not None:
             return self.matrix[self.rows.labels, answers]
         return self.rows.costs[:, 0].astype(np.float64) * (self.rows.labels != answers)
 
     def job(self, method: str, ram: int, **options: Any) -> Job:
         """Plan a job for these rows, or say why there can be none."""
-        if method not in DETECTORS:
+        if self.by_action:
+            self._check_actions(method)
+        elif method not in DETECTORS:
             self._check_classes(method)
         elif len(self) < _FEWEST_NORMAL_ROWS:
             raise UserError(
                 f"A detector needs at least {_FEWEST_NORMAL_ROWS} normal rows, not {len(self)}."
             )
         options = {"categorical": self.names.categorical, **options}
+        # With two classes, costing needs no more of a matrix than each class's price.
+        many = method == "costing" and len(self.names.classes) > 2
+        if self.matrix is not None and (many or method.startswith("csq")):
+            options["costs"] = self.matrix.tolist()
         return make_job(method, len(self.names.columns), len(self.names.classes), ram, **options)
 
     def normal_rows(self) -> "Problem":
@@ -61,9 +84,18 @@ class Problem:
         labels = self.rows.labels
         return self.subset(np.flatnonzero(labels == 0)) if labels.any() else self
 
+    def _check_actions(self, method: str) -> None:
+        if not method.startswith("csq"):
+            raise UserError(
+                f"{method} cannot learn from a cost for each action. Use csq-cu or csq-ci."
+            )
+        untried = np.flatnonzero(np.isnan(self.rows.costs).all(axis=0))
+        if len(untried):
+            raise UserError(f"No training row has a cost for {self.names.classes[untried[0]]!r}.")
+
     def _check_classes(self, method: str) -> None:
         weighed = self.rows.labels
-        if method == "costing":
+        if method != "bagging":
             weighed = weighed[self.rows.costs[:, 0] >= np.finfo(np.float32).tiny]
         if not len(weighed):
             raise UserError("Every training row has a cost of zero, so there is nothing to learn.")
@@ -72,6 +104,23 @@ class Problem:
                 f"Only class {self.names.classes[weighed[0]]!r} has training rows with a cost. "
                 "A classifier needs two classes; for normal data alone, use the anomaly method."
             )
+
+
+def matrix_prices(matrix: np.ndarray) -> np.ndarray:
+    """What is at stake for each true class: its answers' savings against the worst, summed."""
+    savings = matrix.max(axis=1, keepdims=True).astype(np.float64) - matrix
+    return np.minimum(savings.sum(axis=1), np.finfo(np.float32).max).astype(np.float32)
+
+
+def _costs_of_actions(costs: np.ndarray, answers: np.ndarray) -> np.ndarray:
+    found = costs[np.arange(len(costs)), answers].astype(np.float64)
+    for action in np.unique(answers[np.isnan(found)]):
+        alike = answers == action
+        known = next(
+            (c for c in (found[alike], costs[:, action]) if not np.isnan(c).all()), costs.ravel()
+        )
+        found[alike & np.isnan(found)] = np.nanmean(known)
+    return found
 
 
 def make_job(method: str, features: int, classes: int, ram: int, **options: Any) -> Job:

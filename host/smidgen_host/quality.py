@@ -10,8 +10,13 @@ def measure(problem: Problem, predictions: np.ndarray) -> dict[str, float | None
     """Accuracy, total cost, and savings: the share saved of the best constant answer's cost."""
     cost = float(problem.costs_of(predictions).sum())
     constant = min(problem.costs_of(answer).sum() for answer in range(len(problem.names.classes)))
+    accuracy: float | None = float(np.mean(predictions == problem.rows.labels))
+    if problem.by_action:  # any of the cheapest is right, and which that is may be unknown
+        cheapest = problem.rows.costs.min(axis=1)
+        right = problem.costs_of(predictions) == cheapest
+        accuracy = None if np.isnan(cheapest).any() else float(right.mean())
     return {
-        "accuracy": float(np.mean(predictions == problem.rows.labels)),
+        "accuracy": accuracy,
         "cost": cost,
         "savings": float(1 - cost / constant) if constant > 0 else None,
     }

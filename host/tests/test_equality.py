@@ -12,11 +12,7 @@ from smidgen_host.reference.rows import Rows
 from smidgen_shared.plan import learners
 from smidgen_shared.spec import choices
 
-PAIRS = [
-    (method, learner)
-    for method in ("costing", "bagging", "qbad", "anomaly")
-    for learner in learners(method)
-]
+PAIRS = [(method, learner) for method in choices("method") for learner in learners(method)]
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +43,29 @@ def random_case(method, learner, seed, count=None, **options):
         classes, rows = 2, Rows(rows.features, 0 * rows.labels, rows.costs)
         options |= {"z": None, "calibration": 50, "patience": 140, "false_alarms": 0.05}
         options["background"] = choices("background")[seed % 2]
+    if learner == "linear-tree":
+        options["vote"] = "confidence"
+    if method == "costing" or method.startswith("csq"):
+        if seed % 3 == 2:
+            options["costs"] = random_matrix(random, classes)
+        elif seed % 3 == 1 and method != "costing":
+            rows = Rows(rows.features, rows.labels, random_outcomes(random, rows, classes))
     return make_job(method, features, classes, 200_000, **options), rows
+
+
+def random_matrix(random, classes):
+    costs = 10 ** random.uniform(-2, 3, (classes, classes)) * (1 - np.eye(classes))
+    costs[2:3] = 5  # a class for which no answer is better than another
+    return costs.tolist()
+
+
+def random_outcomes(random, rows, actions):
+    """Gains and losses of any size, perhaps known for only some of the actions."""
+    shape = len(rows), actions
+    costs = random.normal(size=shape) - 2 * (rows.labels[:, None] == np.arange(actions))
+    costs *= 10 ** (random.choice([-40, -3, 0, 30]) + random.choice([0, 6]) * random.random(shape))
+    costs[random.random(shape) < random.choice([0, 0.6])] = np.nan
+    return costs.astype(np.float32)
 
 
 def assert_agree(board, model, rows):

@@ -35,7 +35,9 @@ class Job:
     matrix: "tuple[int, ...]"  # float32 bits of the cost of [true class][answer], or empty
 
     def leaf_votes(self) -> int:
-        """Classes that a leaf votes for."""
+        """Words in a leaf: one for each class that it votes for, or five for each linear model."""
+        if self.learner == "linear-tree":
+            return 5 * self.classes
         return 1 if self.vote == "sign" else min(self.classes - 1, 2)
 
     def packed(self) -> int:

@@ -24,6 +24,8 @@ def layout(job: Job, learning: bool) -> "list[tuple[str, int, int]]":
         parts.append(("CALI", 2, TOP_SCORES + 2))
     if learning and job.method == "qbad":
         parts.append(("MARG", 1, cells))
+    if learning and job.method.startswith("csq"):
+        parts.append(("UNIT", 4, 1))
     if job.window:
         parts.append(("WIND", 1, job.channels))
     return parts

@@ -31,6 +31,12 @@ def check_limits(job: Job) -> None:
         raise ValueError("a detector takes no classes, costs or z, and no learner with tables")
     if (job.learner == "nearest") != (job.method == "anomaly"):
         raise ValueError("only the anomaly method has the nearest learner, and it has no other")
+    if job.matrix and (len(job.matrix) != job.classes**2 or max(job.matrix) >> 23 > 254):
+        raise ValueError("each of the costs must be a finite number, zero or more")
+    if job.learner == "linear-tree" and (
+        job.vote == "sign" or getattr(job, "leaves", 0) * job.classes > 10000
+    ):
+        raise ValueError("linear-tree takes no sign vote, and at most 10000 leaves times classes")
     for position in job.categorical:
         if not (isinstance(position, int) and 0 <= position < job.features):
             raise ValueError(f"categorical must list feature positions, not {position}")

@@ -6,7 +6,7 @@ from smidgen_shared.job import Job
 from smidgen_shared.layout import layout
 from smidgen_shared.limits import check_limits
 from smidgen_shared.rates import TOP_SCORES
-from smidgen_shared.spec import LISTS, SCALARS, choices, choose, unpack
+from smidgen_shared.spec import SCALARS, choices, choose, unpack
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 # on a 64-bit interpreter. Boards need about half.
 OVERHEAD = 3328
 NODE_FIELDS = 7
+_MOST_STAGES = 32  # of boosted Bayes and the SVM
 _HEADROOM = 8192
 _FEWEST_ROWS = 64
 _CALL_WORK = 12000  # histogram cells that one call to `learn` may spend on fitting
@@ -25,9 +26,11 @@ def learners(method: str) -> "list[str]":
     """The learners that a method takes, its default first."""
     if method == "anomaly":
         return ["nearest"]
+    if method.startswith("csq"):
+        return ["tree", "linear-tree"]
     if method not in ("costing", "bagging", "qbad"):
         return []
-    return ("tree stump" if method == "qbad" else "tree stump bayes").split()
+    return choices("learner")[: 2 if method == "qbad" else 5]
 
 
 def float_bits(value: float) -> int:
@@ -37,8 +40,9 @@ def float_bits(value: float) -> int:
 def plan(method: str, features: int, classes: int, ram: int, options: "dict[str, Any]") -> Job:
     """Settle every setting that `options` leaves open, or say how much RAM the job needs."""
     job = Job()
-    job.method, job.features, job.classes, job.ram = method, features, classes, ram
-    job.learner = learners(method)[0]
+    job.features, job.classes, job.ram = features, classes, ram
+    choose(job, "method", method)
+    job.learner = (learners(method) or [""])[0]
     job.input = "f"
     job.vote = "confidence"
     job.background = "widened"
@@ -51,6 +55,8 @@ def plan(method: str, features: int, classes: int, ram: int, options: "dict[str,
         job.false_alarms = 1000
     if method == "anomaly":
         job.rounds = 10
+    if _actions(job):
+        job.leaf_rows = 8  # or regression would split off single costly rows
     for name, value in options.items():
         if value is not None:
             _set(job, name, value)
@@ -67,7 +73,9 @@ def _settle(job: Job) -> Job:
     if job.method == "imported":
         raise ValueError("an imported or merged model cannot learn")
     if job.learner not in learners(job.method):
-        raise ValueError(f"{job.method} takes the learners {', '.join(learners(job.method))}")
+        raise ValueError(
+            f"the method {job.method} takes the learners {', '.join(learners(job.method))}"
+        )
     check_limits(job)
     _size(job)
     _default(job, "warmup", 2 * max(job.sample, survey_rows(job)))
@@ -76,9 +84,13 @@ def _settle(job: Job) -> Job:
 
 
 def _set(job: Job, name: str, value: "Any") -> None:
-    if name not in SCALARS.split()[1:-1] + LISTS.split():
+    if name == "costs" and job.method != "bagging":
+        from smidgen_shared.benefits import matrix_bits
+
+        job.matrix = matrix_bits(value, job.classes)
+    elif name not in SCALARS.split()[1:-1] and name != "categorical":
         raise TypeError(f"unknown option {name}")
-    if choices(name):
+    elif choices(name):
         choose(job, name, value)
     elif name == "z":
         job.z = float_bits(value)
@@ -107,7 +119,7 @@ def _size(job: Job) -> None:
     # Leave room, where there is any, for the code that saves the model and for the link.
     spare = min(job.ram // 4, _HEADROOM)
     room = job.ram - spare - spare // 2 * (job.learner == "nearest")  # which has more code
-    rows = room * 5 // 8 // (job.features * 3 // 4 + 12)
+    rows = room * 5 // 8 // (job.features * 3 // 4 + 12 + 4 * _actions(job))
     bins = 64
     while bins > 16 and bins * (40 if job.has_tables() else 22) > rows:
         bins //= 2
@@ -128,6 +140,7 @@ def _size(job: Job) -> None:
     fewest, most = (
         (8, max(8, 800 // job.rounds)) if job.learner == "nearest" else (_FEWEST_ROWS, 4095)
     )
+    most = min(most, _CALL_WORK // max(1, _actions(job)))
     free_sample = _default(job, "sample", fewest)
     _default(
         job, "tries", job.features if job.leaves == 2 else min(job.features, job.features // 2 + 3)
@@ -158,12 +171,22 @@ def buffers(job: Job) -> "list[tuple[str, int, int]]":
         ("priorities", 4, max(slots, survey_rows(job) + 2)),
         ("numbers", 4, max(slots, survey_rows(job))),
         ("entries", 4, max(slots, survey_rows(job))),
-        ("histogram", 4, (job.bins + 2) * job.classes),
+        ("histogram", 4, (job.bins + 2) * (job.classes + _actions(job))),
     ]
+    if _actions(job):
+        parts += [("outcomes", 4, slots * job.classes), ("estimates", 4, 6 * job.classes)]
+    if job.learner == "linear-tree":
+        parts.append(("models", 4, job.leaves * job.leaf_votes()))
+    if job.learner == "svm":
+        parts.append(("speeds", 4, job.features * job.classes))
+    if _is_stagewise(job):
+        parts.append(("rivals", 4, (job.bins + 2) * job.classes))
     if job.false_alarms and job.drift:
         parts.append(("scores", 2, TOP_SCORES + 2))
+    if job.method == "qbad" or _actions(job):
+        parts += [("tails", 4, job.rounds + 1), ("counts", 4, job.classes)]
     if job.method == "qbad":
-        parts += [("tails", 4, job.rounds + 1), ("counts", 4, 2), ("synthetic", 1, job.features)]
+        parts.append(("synthetic", 1, job.features))
     if job.learner == "nearest":
         parts.append(("cutoffs", 4, job.rounds))
     elif job.has_tables():
@@ -171,6 +194,15 @@ def buffers(job: Job) -> "list[tuple[str, int, int]]":
     else:
         parts.append(("nodes", 2, 2 * job.leaves * NODE_FIELDS))
     return sorted(parts, key=lambda part: -part[1] * part[2])  # the largest find room first
+
+
+def _actions(job: Job) -> int:
+    """How many costs a sampled row keeps: only query learning keeps any."""
+    return job.classes * job.method.startswith("csq")
+
+
+def _is_stagewise(job: Job) -> bool:
+    return job.has_tables() and job.learner != "bayes"
 
 
 def _row_width(job: Job) -> int:
@@ -191,7 +223,9 @@ def row_bytes(job: Job) -> int:
 
 
 def ram_used(job: Job) -> int:
-    return OVERHEAD + row_bytes(job) + sum(size * count for _, size, count in buffers(job))
+    objects = OVERHEAD + 80 * len(job.matrix) + (1792 + 32 * job.classes) * bool(_actions(job))
+    objects += (512 + 4 * job.classes) * _is_stagewise(job)
+    return objects + row_bytes(job) + sum(size * count for _, size, count in buffers(job))
 
 
 def schedule(job: Job, rows: int, surveying: bool) -> "tuple[int, int]":
@@ -201,6 +235,10 @@ def schedule(job: Job, rows: int, surveying: bool) -> "tuple[int, int]":
     the job alone and the reference can follow it.
     """
     scans = 4 if surveying or job.has_tables() or job.learner == "nearest" else 2 * job.leaves
+    if not surveying and _is_stagewise(job):
+        scans = _MOST_STAGES * (job.classes + 4) + 256 * job.classes // job.features + 1
+    elif not surveying and _actions(job):
+        scans = (3 * scans + 64 // job.features) * job.classes
     work = scans * job.features * (job.sample + 2 * job.bins * job.classes + 200)
     work += 3 * _CALL_WORK
     pause = min(work // _CALL_WORK + 1, rows // 2)

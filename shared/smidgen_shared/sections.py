@@ -54,12 +54,14 @@ def _read(file: "Any", place: "tuple[int, int]", buffer: "Any", item_bytes: int)
 
 def _is_sound(job: Job, tag: str, items: "Any", count: int) -> bool:
     if tag == "TREE":
-        linear = False  # the forest's kernel would read a linear vote's slot as a class
+        linear = job.learner == "linear-tree"  # the plain walk would read a slot as a vote
         return check_trees(items, count, job.features, job.classes, linear)
     if tag == "SIZE":
         return max(items) <= job.sample
     if tag == "SCAL":  # kernels divide by the deviation, and shift by the exponent
         return max(items) < 1 << 30 and all(items[at] for at in range(2, count, 3))
+    if tag == "UNIT":  # an exponent
+        return items[0] < 512
     if tag == "CALI":
         return items[0] <= 8192
     if tag == "EDGE":

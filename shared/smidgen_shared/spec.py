@@ -16,7 +16,7 @@ LISTS = "categorical matrix"
 def choices(name: str) -> "list[str]":
     """What a setting can be, unless it is a number. It is stored as its position here."""
     return {
-        "method": "costing bagging csq-cu csq-ci qbad anomaly imported",
+        "method": "costing bagging csq-cu csq-ci qbad anomaly csq-random imported",
         "learner": "tree stump bayes boosted-bayes svm linear-tree nearest",
         "input": "f h",
         "vote": "confidence sign",

@@ -14,6 +14,8 @@ CLASS_MASK = 0x3F  # of a vote
 MORE = 0x40  # of a vote: another follows in this leaf
 LINEAR = 0x80  # of a vote: scale it by the rank in the slot that the next word names
 HIGH_SHIFT = 14  # above this: a split's jump to its right child, or a vote's weight
+# Slot 2 * features + f is feature f's rank, and 3 * features + f is that counted from the top.
+# Such a vote adds weight * rank >> RANK_BITS. `ranks.py` on either side says what a rank is.
 RANK_BITS = 7  # ranks stay below 2 ** RANK_BITS
 MOST_REACH = 1 << 23  # of all trees together
 

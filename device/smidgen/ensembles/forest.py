@@ -26,8 +26,14 @@ class Forest:
     def __init__(
         self, job: Job, memory: "dict[str, Any]", keys: "array[int]", votes: "array[int]"
     ) -> None:
-        self.job, self.code, self.keys, self.votes = job, memory["TREE"], keys, votes
+        self.job, self.code, self.votes = job, memory["TREE"], votes
         self.classes = job.classes
+        self.keys: Any = keys
+        self.walk: Any = tally_trees
+        if job.learner == "linear-tree":
+            from smidgen.ensembles.linear import RankedKeys, tally_linear
+
+            self.keys, self.walk = RankedKeys(job, memory["EDGE"], keys), tally_linear
         self.clear()
 
     def clear(self) -> None:
@@ -52,13 +58,13 @@ class Forest:
     @micropython.viper
     def decide(self) -> int:
         return int(
-            tally_trees(self.code, self.keys, self.votes, self.classes, 0, self.used, self.reach)
+            self.walk(self.code, self.keys, self.votes, self.classes, 0, self.used, self.reach)
         )
 
     def tally(self) -> None:
         """Put every class's whole vote in `votes`."""
         votes = self.votes
-        tally_trees(self.code, self.keys, votes, self.classes, 0, self.used, 2 * _MOST_REACH - 1)
+        self.walk(self.code, self.keys, votes, self.classes, 0, self.used, 2 * _MOST_REACH - 1)
         for label in range(self.classes):
             votes[label] >>= _CLASS_BITS
 

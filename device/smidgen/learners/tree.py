@@ -11,7 +11,7 @@ from smidgen.words import copy_words
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from array import array
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
 _TREE_HEAD = const(2)
 _SPLIT = const(0x1000)
@@ -38,6 +38,8 @@ _CUT_BIN = const(0xFF)
 
 
 class Tree(Learner):
+    gain: "Callable[[], int]"
+
     def steps(self) -> "Iterator[int]":
         job, nodes = self.job, self.memory["nodes"]
         while True:
@@ -46,7 +48,7 @@ class Tree(Learner):
             while self.count < 2 * job.leaves - 1:
                 while searched < self.count:
                     node = searched * _NODE_FIELDS
-                    if nodes[node + _DEPTH] < job.depth and self._is_mixed(node):
+                    if nodes[node + _DEPTH] < job.depth and self.is_mixed(node):
                         work = nodes[node + _STOP] - nodes[node + _START] + self.scan_work
                         wanted = job.tries
                         for feature in range(job.features):
@@ -55,7 +57,7 @@ class Tree(Learner):
                             number = searched * 1024 + feature
                             if wanted >= left or draw(self.key, number) % left < wanted:
                                 wanted -= 1
-                                self._search(nodes, node, feature)
+                                self.search(nodes, node, feature)
                                 yield work
                     searched += 1
                 node = _best_leaf(nodes, self.count)
@@ -70,29 +72,94 @@ class Tree(Learner):
         nodes[node + _GAIN] = nodes[node + _CHILD] = 0
         self.count += 1
 
-    def _total(self, node: int) -> int:
-        """Sum a node's classes into the cells after the histogram, and return their weight."""
-        nodes = self.memory["nodes"]
+    def merits(self, node: int) -> int:
+        """Sum a node's classes into the cells from `totals_at`. Return a full vote's lead."""
+        nodes, reservoir = self.memory["nodes"], self.reservoir
         start, stop = nodes[node + _START], nodes[node + _STOP]
-        entries = self.reservoir.entries
-        return totals(self.cells, entries, start, stop, self.totals_at, self.job.classes)
+        total = totals(self.cells, reservoir.entries, start, stop, self.totals_at, self.job.classes)
+        return total + reservoir.unit
 
-    def _is_mixed(self, node: int) -> bool:
-        total = self._total(node)
+    def is_mixed(self, node: int) -> bool:
+        total = self.merits(node) - self.reservoir.unit
         return total > self.cells[_heaviest(self.cells, self.totals_at, self.job.classes)]
 
     @micropython.viper
-    def _search(self, nodes: object, node: int, feature: int):
+    def search(self, nodes: object, node: int, feature: int):
         job, reservoir, cells = self.job, self.reservoir, self.cells
         bins, classes = job.bins, job.classes
         fields = ptr16(nodes)
         column = self.column(feature)
         start, stop = fields[node + _START], fields[node + _STOP]
         histogram(cells, reservoir.entries, start, stop, self.sample, column, bins, classes)
-        least = int(job.leaf_rows) * int(reservoir.unit)
+        self.scan(nodes, node, feature, classes, int(job.leaf_rows) * int(reservoir.unit))
+
+    @micropython.viper
+    def scan(self, nodes: ptr16, node: int, feature: int, classes: int, least: int):
+        """Give a node the histogram's best cut, if that gains more than the one it has.
+
+        Purity, by Gini, is each side's sum of squared class weights over its weight, which stays
+        below 2**15. After the histogram come the class totals, then room for the left side's.
+        With no `least` weight for a side, a subclass's `gain` judges each cut from those.
+        """
+        cells = ptr32(self.cells)
+        bins = int(self.job.bins)
         is_category = ptr8(self.kinds)[feature] & _CATEGORY
-        if _improve_cut(cells, bins, classes, least, is_category, nodes, node):
-            fields[node + _FEATURE] = feature
+        running = is_category - 1  # a mask, since a category stands alone on the left
+        all_at = bins * classes
+        left_at = all_at + classes
+        total = 0
+        squares = 0
+        missing = 0
+        for label in range(classes):
+            total += cells[all_at + label]
+            squares += cells[all_at + label] * cells[all_at + label]
+            missing += cells[label]
+        unsplit = squares // total if least else 0
+        to_beat = unsplit + nodes[node + _GAIN]
+        best = -1
+        side = 0
+        # Missing values go left in the first scan and, if there are any, right in a second.
+        for skipped in range(2 if missing and is_category == 0 else 1):
+            for label in range(classes):
+                cells[left_at + label] = 0
+            gap_open = False
+            for last in range(skipped, bins - is_category):
+                cell = last * classes
+                stop = cell + classes
+                while cell < stop and cells[cell] == 0:
+                    cell += 1
+                if cell == stop:
+                    continue
+                if gap_open:
+                    best += last - best - 1 >> 1  # cut in the middle of the empty bins
+                    gap_open = False
+                weight = 0
+                left_squares = 0
+                right_squares = 0
+                for label in range(classes):
+                    left = cells[last * classes + label] + (cells[left_at + label] & running)
+                    cells[left_at + label] = left
+                    right = cells[all_at + label] - left
+                    weight += left
+                    left_squares += left * left
+                    right_squares += right * right
+                if weight >= least and total - weight >= least:
+                    if least:
+                        purity = left_squares // weight + right_squares // (total - weight)
+                    else:
+                        purity = int(self.gain())
+                    if purity > to_beat:
+                        to_beat = purity
+                        best = last
+                        side = skipped
+                        if is_category == 0:
+                            gap_open = last > 0
+                            if missing == 0:
+                                side = int(total - weight > weight)
+        if best >= 0:
+            nodes[node + _GAIN] = to_beat - unsplit
+            nodes[node + _CUT] = best + side * _MISSING_RIGHT
+            nodes[node + _FEATURE] = feature
 
     def _split(self, nodes: "array[int]", node: int) -> None:
         start, stop = nodes[node + _START], nodes[node + _STOP]
@@ -120,7 +187,7 @@ class Tree(Learner):
             node = number * _NODE_FIELDS
             place, left = nodes[node + _PLACE], nodes[node + _CHILD]
             if not left:
-                code[at + 1] = max(code[at + 1], self._emit_leaf(node, code, at + place))
+                code[at + 1] = max(code[at + 1], self.emit_leaf(node, code, at + place))
                 continue
             jump = 2 + nodes[left + _SIZE]
             nodes[left + _PLACE], nodes[left + _NODE_FIELDS + _PLACE] = place + 2, place + jump
@@ -130,10 +197,10 @@ class Tree(Learner):
             edge = feature * job.bins + (cut & _CUT_BIN)
             copy_words(code, at + place + 1, self.memory["EDGE"], edge, 1)
 
-    def _emit_leaf(self, node: int, code: "array[int]", at: int) -> int:
+    def emit_leaf(self, node: int, code: "array[int]", at: int) -> int:
         """Vote for the leading classes, by their share above the next one's. Return the most."""
         cells, first, classes = self.cells, self.totals_at, self.job.classes
-        total = self._total(node) + self.reservoir.unit
+        total = self.merits(node)
         votes = self.job.leaf_votes()
         for label in range(classes):
             cells[first + label] += 1  # so that 0 can mark a class as ranked
@@ -170,71 +237,6 @@ def _best_leaf(nodes: ptr16, count: int) -> int:
             most = gain
             best = number * _NODE_FIELDS
     return best
-
-
-@micropython.viper
-def _improve_cut(
-    cells: ptr32, bins: int, classes: int, least: int, is_category: int, nodes: ptr16, node: int
-) -> bool:
-    """Give a node this histogram's best cut, if that gains more than the one it has.
-
-    Purity, by Gini, is each side's sum of squared class weights over its weight, which stays
-    below 2**15. After the histogram come the class totals, then room for the left side's.
-    """
-    all_at = bins * classes
-    left_at = all_at + classes
-    total = 0
-    squares = 0
-    missing = 0
-    for label in range(classes):
-        total += cells[all_at + label]
-        squares += cells[all_at + label] * cells[all_at + label]
-        missing += cells[label]
-    unsplit = squares // total
-    to_beat = unsplit + nodes[node + _GAIN]
-    best = -1
-    side = 0
-    # Missing values go left in the first scan and, if there are any, right in a second.
-    for skipped in range(2 if missing and is_category == 0 else 1):
-        for label in range(classes):
-            cells[left_at + label] = 0
-        gap_open = False
-        for last in range(skipped, bins - is_category):
-            cell = last * classes
-            stop = cell + classes
-            while cell < stop and cells[cell] == 0:
-                cell += 1
-            if cell == stop:
-                continue
-            if gap_open:
-                best += last - best - 1 >> 1  # cut in the middle of the empty bins
-                gap_open = False
-            weight = 0
-            left_squares = 0
-            right_squares = 0
-            for label in range(classes):
-                left = cells[last * classes + label] + cells[left_at + label]
-                if is_category == 0:
-                    cells[left_at + label] = left
-                right = cells[all_at + label] - left
-                weight += left
-                left_squares += left * left
-                right_squares += right * right
-            if weight >= least and total - weight >= least:
-                purity = left_squares // weight + right_squares // (total - weight)
-                if purity > to_beat:
-                    to_beat = purity
-                    best = last
-                    side = skipped
-                    if is_category == 0:
-                        gap_open = last > 0
-                        if missing == 0:
-                            side = int(total - weight > weight)
-    if best < 0:
-        return False
-    nodes[node + _GAIN] = to_beat - unsplit
-    nodes[node + _CUT] = best + side * _MISSING_RIGHT
-    return True
 
 
 @micropython.viper

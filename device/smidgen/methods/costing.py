@@ -26,7 +26,7 @@ class Costing(Trainer):
         self._cost_bits = memoryview(self.costs)
 
     @micropython.viper
-    def take(self, row: object, label: object, cost: object):
+    def take(self, row: object, label, cost):
         self.reader.read(row)
         if label not in self._labels:
             self._refuse(label)

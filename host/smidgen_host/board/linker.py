@@ -15,9 +15,10 @@ BUNDLES = {
         smidgen.bins smidgen.ensembles.forest smidgen.model""",
     "smidgen._train": """smidgen_shared.lookup smidgen.fixed smidgen.edges smidgen.reservoir
         smidgen.sample smidgen.learners.learner smidgen.training""",
-    "smidgen._alarm": "smidgen_shared.rates smidgen.floats smidgen.alarm",
+    "smidgen._alarm": "smidgen_shared.rates smidgen.alarm",
     "smidgen._anomaly": "smidgen.learners.nearest smidgen.methods.anomaly",
     "smidgen._margin": "smidgen_shared.gauss smidgen.margin",
+    "smidgen._regress": "smidgen.regrets smidgen.learners.regression smidgen.methods.query",
     "smidgen._spec": "smidgen_shared.spec smidgen_shared.layout",
     "smidgen._limits": "smidgen_shared.limits",
     "smidgen._sizes": "smidgen_shared.plan",
@@ -28,7 +29,7 @@ BUNDLES = {
         smidgen.agent.source smidgen.agent""",
 }
 
-_PUBLIC_METHODS = {"fit", "predict", "score", "explain", "save", "set_false_alarms"}
+_PUBLIC_METHODS = {"fit", "predict", "score", "explain", "save", "set_false_alarms", "learn_action"}
 
 Symbol = tuple[str, str]  # a module, and a name that it defines
 

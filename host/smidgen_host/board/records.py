@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from smidgen_host.errors import UserError
-from smidgen_host.reference.rows import Rows, batches
+from smidgen_host.reference.rows import Rows, batches, outcomes
 from smidgen_host.reference.training import Pass
 from smidgen_shared import commands
 from smidgen_shared.job import Job
@@ -38,7 +38,8 @@ def side_by_side(*fields: np.ndarray) -> bytes:
 
 def record_bytes(job: Job, rows: Rows, binned: bool) -> int:
     """The size of a row in a pass: its number, label, costs and values."""
-    return 5 + 4 * rows.costs.shape[1] + (job.features if binned else value_bytes(job))
+    costs = job.classes if job.method.startswith("csq") else 1
+    return 5 + 4 * costs + (job.features if binned else value_bytes(job))
 
 
 def value_bytes(job: Job) -> int:
@@ -54,17 +55,18 @@ def shortcut_pass(job: Job, needed: Pass) -> bytes:
 
 
 def whole_pass(job: Job, rows: Rows) -> Iterator[bytes]:
+    costs = outcomes(job, rows)
     for start, values in batches(rows.features):
         span = np.arange(start, start + len(values))
-        yield _run(job, span, rows.labels[span], rows.costs[span], values)
+        yield _run(job, span, rows.labels[span], costs[span], values)
     yield _end(0)
 
 
 def live_rows(job: Job, rows: Rows) -> Iterator[bytes]:
+    costs = outcomes(job, rows).astype("<f4", copy=False)
     for start, values in batches(rows.features):
         span = slice(start, start + len(values))
-        labels, costs = rows.labels[span].astype("u1"), rows.costs[span].astype("<f4")
-        yield side_by_side(labels, costs, row_values(job, values))
+        yield side_by_side(rows.labels[span].astype("u1"), costs[span], row_values(job, values))
 
 
 def _run(

@@ -1,4 +1,4 @@
-"""The three ways to give costs: a column, a price per class, or a matrix."""
+"""The ways to give costs: a column, a price per class, a matrix, or the costs of actions."""
 
 import math
 from collections.abc import Sequence
@@ -21,6 +21,25 @@ def cost_column(table: Table, name: str) -> np.ndarray:
             "Every row needs a finite cost of zero or more."
         )
     return costs
+
+
+def action_costs(table: Table, names: Sequence[str]) -> np.ndarray:
+    """A column for each action. A gain is a negative cost, and an empty cell an unknown one."""
+    costs = np.column_stack([table.numbers(name) for name in names])
+    wrong = np.flatnonzero(np.isinf(costs).any(axis=1) | np.isnan(costs).all(axis=1))
+    if len(wrong):
+        found = "infinite" if np.isinf(costs[wrong[0]]).any() else "missing"
+        raise UserError(
+            f"{table.where(int(wrong[0]))}: the cost in {', '.join(map(repr, names))} is {found}. "
+            "Every row needs a finite cost for at least one action."
+        )
+    return costs
+
+
+def taken_costs(table: Table, name: str, taken: np.ndarray, actions: int) -> np.ndarray:
+    """As `action_costs`, from the one action that each row took."""
+    is_taken = taken[:, None] == np.arange(actions)
+    return np.where(is_taken, action_costs(table, [name]), np.float32("nan"))
 
 
 def class_prices(settings: Sequence[str], classes: Sequence[str]) -> np.ndarray:

@@ -47,8 +47,13 @@ def add_problem(parser: ArgumentParser) -> None:
     add_columns(parser)
     parser.add_argument("--normal", metavar="CLASS", help="the class that a detector learns from")
     parser.add_argument("--group", metavar="COL", help="the recording or person of each row")
-    costs = parser.add_argument_group("costs").add_mutually_exclusive_group()
-    costs.add_argument("--cost", metavar="COL", help="the price of getting each row wrong")
+    group = parser.add_argument_group("costs")
+    costs = group.add_mutually_exclusive_group()
+    costs.add_argument(
+        "--cost",
+        metavar="COL",
+        help="the price of getting each row wrong; or, as A,B and with no label, of each action",
+    )
     costs.add_argument(
         "--costs", type=Path, metavar="FILE", help="a row per true class, a column per answer"
     )
@@ -59,6 +64,9 @@ def add_problem(parser: ArgumentParser) -> None:
         default=[],
         help="the price of missing a class; the others cost 1",
     )
+    group.add_argument(
+        "--action", metavar="COL", help="the action that was taken; --cost is then what it cost"
+    )
 
 
 def add_job(parser: ArgumentParser) -> None:
@@ -66,7 +74,7 @@ def add_job(parser: ArgumentParser) -> None:
     group.add_argument(
         "--method",
         choices=choices("method")[:-1],
-        help="default: costing, or anomaly with no label",
+        help="default: costing with a label, csq-cu with costs of actions, and otherwise anomaly",
     )
     group.add_argument("--learner", choices=choices("learner"), help="default: tree")
     group.add_argument("--ram", type=size, default="32K", help="the budget (default: 32K)")

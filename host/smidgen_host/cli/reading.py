@@ -7,10 +7,16 @@ import numpy as np
 
 from smidgen_host import splits
 from smidgen_host.cli.console import say
-from smidgen_host.cli.costs import class_prices, cost_column, cost_matrix
+from smidgen_host.cli.costs import (
+    action_costs,
+    class_prices,
+    cost_column,
+    cost_matrix,
+    taken_costs,
+)
 from smidgen_host.errors import UserError
 from smidgen_host.names import Names
-from smidgen_host.problem import DETECTOR_CLASSES, DETECTORS, Problem
+from smidgen_host.problem import DETECTOR_CLASSES, DETECTORS, Problem, matrix_prices
 from smidgen_host.reference.rows import Rows
 from smidgen_host.tables import Column, Table, match_label, read_table
 
@@ -66,17 +72,27 @@ class Source:
 
     def __init__(self, args: Namespace) -> None:
         self.args = args
-        self.method: str = args.method or ("costing" if args.label else "anomaly")
-        self.detects = self.method in DETECTORS
-        if not args.label and (not self.detects or args.cost or args.costs or args.class_cost):
-            needs = "Costs need" if self.detects else f"{self.method} needs"
-            raise UserError(f"{needs} a label: name its column with --label.")
         self.table = read_table(args.data)
-        labels, classes = self._anomalies(self.table) if self.detects else self._classes()
+        self.cost_columns = listed(self.table, [args.cost] if args.cost else [])
+        self.by_action = bool(args.action) or len(self.cost_columns) > 1
+        usual = "csq-cu" if self.by_action else "costing" if args.label else "anomaly"
+        self.method: str = args.method or usual
+        self.detects = self.method in DETECTORS
+        self._check_roles()
+        roles = [args.label, args.action, args.group, getattr(args, "time", None)]
+        roles += self.cost_columns
+        if self.by_action:
+            costs, actions = self._actions(self.table)
+            columns, self.left_out = choose_inputs(self.table, args, roles)
+            names = Names(tuple(columns), tuple(actions))
+            self.problem = Problem.of_actions(self.table.matrix(columns), costs, names)
+            return
+        labels, classes = (
+            self._anomalies(self.table) if self.detects else self._classes(self.table, args.label)
+        )
         self.matrix = cost_matrix(args.costs, classes) if args.costs else None
         self.prices = self._prices(classes)
         costs = self._costs(self.table, labels)
-        roles = [args.label, args.cost, args.group, getattr(args, "time", None)]
         columns, self.left_out = choose_inputs(self.table, args, roles)
         rows = Rows(self.table.matrix(columns), labels, costs)
         self.problem = Problem(rows, Names(tuple(columns), tuple(classes)), self.matrix)
@@ -98,11 +114,42 @@ class Source:
         say(f"Learning from the {len(normal):,} normal rows of {len(problem):,}")
         return normal
 
-    def _classes(self) -> tuple[np.ndarray, Sequence[str]]:
-        labels, classes = complete_labels(self.table, self.args.label)
+    def _check_roles(self) -> None:
+        args = self.args
+        if not self.by_action:
+            if not args.label and (not self.detects or args.cost or args.costs or args.class_cost):
+                needs = "Costs need" if self.detects else f"{self.method} needs"
+                raise UserError(f"{needs} a label: name its column with --label.")
+        elif args.label:
+            raise UserError("Costs of actions take the place of --label: move it to --ignore.")
+        elif args.action and len(self.cost_columns) != 1:
+            raise UserError("--action needs --cost with one column: what that action cost.")
+        elif len(set(self.cost_columns)) < len(self.cost_columns):
+            raise UserError("--cost names a column twice.")
+
+    def _actions(
+        self, table: Table, known: Sequence[str] | None = None
+    ) -> tuple[np.ndarray, Sequence[str]]:
+        """Each row's cost for each action, and the names of the actions."""
+        if not self.args.action:
+            return action_costs(table, self.cost_columns), self.cost_columns
+        taken, actions = self._classes(table, self.args.action, known)
+        if len(actions) < 2:
+            raise UserError(f"Every row took the action {actions[0]!r}, so there is no choice.")
+        return taken_costs(table, self.cost_columns[0], taken, len(actions)), actions
+
+    def _classes(
+        self, table: Table, column: str, known: Sequence[str] | None = None
+    ) -> tuple[np.ndarray, Sequence[str]]:
+        labels, classes = complete_labels(table, column, known)
+        if known and len(classes) > len(known):
+            row = int(np.argmax(labels >= len(known)))
+            raise UserError(
+                f"{table.where(row)}: class {classes[labels[row]]!r} is not in {self.table.path}."
+            )
         if len(classes) > _MOST_CLASSES:
             raise UserError(
-                f"{self.table.find(self.args.label)!r} has {len(classes):,} different values; "
+                f"{table.find(column)!r} has {len(classes):,} different values; "
                 f"Smidgen tells at most {_MOST_CLASSES} classes apart. Is it the label?"
             )
         return labels, classes
@@ -124,12 +171,9 @@ class Source:
     def _prices(self, classes: Sequence[str]) -> np.ndarray:
         if self.matrix is None:
             return class_prices(self.args.class_cost, classes)
-        if len(classes) > 2:
-            raise UserError("A cost matrix needs two classes. Use --class-cost.")
-        prices = self.matrix[[0, 1], [1, 0]] - self.matrix.diagonal()
-        if prices.min() < 0:
+        if (self.matrix.min(axis=1) < self.matrix.diagonal()).any():
             raise UserError(f"{self.args.costs}: a wrong answer costs less than the right one.")
-        return prices
+        return matrix_prices(self.matrix)
 
     def _costs(self, table: Table, labels: np.ndarray) -> np.ndarray:
         costs = cost_column(table, self.args.cost) if self.args.cost else self.prices[labels]
@@ -137,15 +181,13 @@ class Source:
 
     def _test_file(self) -> Problem:
         table, names = read_table(self.args.test), self.problem.names
+        if self.by_action:
+            costs = self._actions(table, names.classes)[0]
+            return Problem.of_actions(table.matrix(names.columns), costs, names)
         if self.detects:
-            labels, classes = self._anomalies(table)
+            labels = self._anomalies(table)[0]
         else:
-            labels, classes = complete_labels(table, self.args.label, names.classes)
-        if len(classes) > len(names.classes):
-            row = int(np.argmax(labels >= len(names.classes)))
-            raise UserError(
-                f"{table.where(row)}: class {classes[labels[row]]!r} is not in {self.table.path}."
-            )
+            labels = self._classes(table, self.args.label, names.classes)[0]
         rows = Rows(table.matrix(names.columns), labels, self._costs(table, labels))
         return Problem(rows, names, self.matrix)
 
@@ -165,7 +207,7 @@ class Source:
             times, order = self._times(args.time or (clocks[0] if len(clocks) == 1 else None))
             held_out = splits.latest(times, share)
             lacking = len(np.unique(labels[~held_out])) < len(self.problem.names.classes)
-            if way is None and lacking and not self.detects:
+            if way is None and lacking and not self.detects and not self.by_action:
                 say("The earlier rows lack a class, so this splits at random, which may flatter.")
             else:
                 return held_out, f"the last {share:.0%} in {order} (--split changes this)"

@@ -16,6 +16,6 @@ def scaled(keys: ArrayLike, scale: ArrayLike) -> np.ndarray:
     signed = np.asarray(keys, np.int64) - (1 << 31)
     size = np.abs(signed)
     mantissa = size & 0x7FFFFF | (size > 0x7FFFFF) << 23
-    shift = exponent(keys) - scale
+    shift = exponent(keys) - np.asarray(scale, np.int64)
     size = mantissa << np.clip(shift, 0, 5) >> np.clip(-shift, 0, 24)
     return np.sign(signed) * np.where(shift > 5, _MOST, size)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from smidgen_host.tables.columns import Matrix
+from smidgen_shared.job import Job
 
 MISSING = 0
 TOP = 0xFFFFFFFF  # above every key
@@ -15,7 +16,11 @@ _BATCH_CELLS = 1 << 20
 
 @dataclass(frozen=True)
 class Rows:
-    """What a model learns from. `costs` has a row for each row, of as many costs as it needs."""
+    """What a model learns from.
+
+    `costs` has one column, the price of a wrong answer, or for query learning one for each action,
+    with NaN where that is unknown.
+    """
 
     features: Matrix
     labels: np.ndarray
@@ -23,6 +28,16 @@ class Rows:
 
     def __len__(self) -> int:
         return self.features.shape[0]
+
+
+def outcomes(job: Job, rows: Rows) -> np.ndarray:
+    """The costs that a job's method learns from: for query learning, one for each action."""
+    if rows.costs.shape[1] > 1 or not job.method.startswith("csq"):
+        return rows.costs
+    if job.matrix:
+        matrix = np.array(job.matrix, np.uint32).view(np.float32)
+        return matrix.reshape(job.classes, job.classes)[rows.labels]
+    return rows.costs * (rows.labels[:, None] != np.arange(job.classes))
 
 
 def to_keys(values: np.ndarray) -> np.ndarray:

@@ -17,7 +17,7 @@ from smidgen_shared.job import Job
 from smidgen_shared.plan import schedule, survey_rows
 
 # What a key is for. Each purpose has its own stream of draws.
-SURVEY, SAMPLING, FITTING, CALIBRATING, SYNTHETIC = 0, 1, 2, 5, 6
+SURVEY, SAMPLING, FITTING, CALIBRATING, SYNTHETIC, RELABELLING = 0, 1, 2, 5, 6, 7
 
 
 @dataclass(frozen=True)
@@ -117,11 +117,13 @@ class Trainer:
         kept, z = thin(held, job.sample, self.z)
         count = len(kept.numbers)
         sample = Sample(bins[:count], labels[:count], self.weigh(kept, z))
-        learner = learner_class(job)(job, self.edges)
-        self.model.ensemble.add(learner.fit(sample, self.key(FITTING)))
+        self.model.ensemble.add(self.member(sample, kept, costs[:count]))
         job.trained += 1
         order = np.argsort(held.numbers)
         return Pass(held.numbers[order], labels[order], costs[order], bins[order], held.offered)
+
+    def member(self, sample: Sample, kept: Kept, costs: np.ndarray) -> np.ndarray:
+        return learner_class(self.job)(self.job, self.edges).fit(sample, self.key(FITTING))
 
     def gather(self, span: range, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The bins, labels and costs of the rows with these numbers."""

@@ -1,12 +1,24 @@
 """Trees stored as words, and their vote."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 import numpy as np
 
+from smidgen_host.reference.ranks import TOP_RANK, ranks
 from smidgen_host.reference.rows import MISSING, TOP
 from smidgen_shared.job import Job
-from smidgen_shared.trees import CLASS_MASK, EQUALS, HIGH_SHIFT, MORE, SLOT_MASK, SPLIT, TREE_HEAD
+from smidgen_shared.trees import (
+    CLASS_MASK,
+    EQUALS,
+    HIGH_SHIFT,
+    LINEAR,
+    MORE,
+    RANK_BITS,
+    SLOT_MASK,
+    SPLIT,
+    TREE_HEAD,
+)
 
 _SMALL_TREE = 64  # leaves up to which testing every split beats walking
 
@@ -34,6 +46,7 @@ class StoredTree:
         self.code: list[int] = words.tolist()
         self.leaf_at: dict[int, int] = {}
         self.splits: list[int] = []
+        self.terms: dict[int, list[tuple[int, int, int]]] = {}  # by leaf: class, weight and slot
         votes: list[list[int]] = []
         at = TREE_HEAD
         while at < len(self.code):
@@ -46,7 +59,12 @@ class StoredTree:
             word = MORE
             while word & MORE:
                 word = self.code[at]
-                votes[-1][word & CLASS_MASK] += word >> HIGH_SHIFT
+                label, weight = word & CLASS_MASK, word >> HIGH_SHIFT
+                if word & LINEAR:
+                    at += 1
+                    self.terms.setdefault(len(votes) - 1, []).append((label, weight, self.code[at]))
+                else:
+                    votes[-1][label] += weight
                 at += 1
         self.votes = np.array(votes, np.int32).T.copy()  # class x leaf
 
@@ -101,8 +119,29 @@ class Forest:
     def member_votes(self, keys: np.ndarray, first: int = 0) -> Iterator[np.ndarray]:
         """Each member's votes, as class x row."""
         columns = Columns(keys)
+        rank_in = self._ranker(columns) if self.job.learner == "linear-tree" else None
         for tree in self.trees[first:]:
-            yield tree.votes.take(tree.leaves(columns), axis=1)
+            leaves = tree.leaves(columns)
+            votes = tree.votes.take(leaves, axis=1)
+            for leaf, terms in tree.terms.items():
+                assert rank_in
+                rows = np.flatnonzero(leaves == leaf)
+                for label, weight, slot in terms:
+                    votes[label, rows] += weight * rank_in(slot)[rows].astype("i4") >> RANK_BITS
+            yield votes
+
+    def _ranker(self, columns: Columns) -> Callable[[int], np.ndarray]:
+        """Gives every row's rank in a slot, working out only those that are asked for."""
+        edges = self.sections["EDGE"].reshape(self.job.features, self.job.bins)
+        by_bin = ranks(edges).astype(np.uint8)
+
+        @cache
+        def rank_in(slot: int) -> np.ndarray:
+            bank, feature = divmod(slot, len(edges))
+            rising = by_bin[feature, np.searchsorted(edges[feature, :-1], columns[feature])]
+            return rising if bank == 2 else TOP_RANK - rising
+
+        return rank_in
 
     def votes(self, keys: np.ndarray) -> np.ndarray:
         return sum(self.member_votes(keys), np.zeros((self.job.classes, len(keys)), np.int32))

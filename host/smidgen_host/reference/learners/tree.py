@@ -36,6 +36,7 @@ class Tree:
         self.job, self.edges = job, edges
         self.is_category = np.isin(np.arange(job.features), job.categorical)
         self.unit = 1
+        self.width = job.classes  # of a node's sums
 
     def fit(self, sample: Sample, key: int) -> np.ndarray:
         self.unit = sample.unit
@@ -43,7 +44,7 @@ class Tree:
         searched = 0
         while len(nodes) < 2 * self.job.leaves - 1:
             for number in range(searched, len(nodes)):
-                if nodes[number].depth < self.job.depth:
+                if nodes[number].depth < self.job.depth and self.is_mixed(nodes[number].sample):
                     tried = self._tried(key, number)
                     nodes[number].cut = self._search(nodes[number].sample, tried)
             searched = len(nodes)
@@ -68,38 +69,45 @@ class Tree:
         return np.array(tried)
 
     def _search(self, sample: Sample, tried: np.ndarray) -> Cut:
-        """The cut with the purest sides, by Gini."""
-        totals = sample.totals(self.job.classes)
-        total = int(totals.sum())
-        if total == totals.max():
-            return NO_CUT
-        narrowed = Sample(sample.bins[:, tried], sample.labels, sample.weights)
-        cells = narrowed.histogram(self.job.bins, self.job.classes)
+        """The first cut with the most gain."""
+        totals = sample.totals(self.width)
+        cells = sample.narrowed(tried).histogram(self.job.bins, self.width)
         is_category = self.is_category[tried]
         below = cells.cumsum(axis=1)
         left = np.stack([below, below - cells[:, :1]], axis=1)  # missing left, then right
         left[is_category] = cells[is_category, None]
-        right = totals - left
-        left_weight = left.sum(axis=3)
-        right_weight = total - left_weight
-        purity = np.einsum("...k,...k", left, left) // np.maximum(left_weight, 1)
-        purity += np.einsum("...k,...k", right, right) // np.maximum(right_weight, 1)
-        filled = cells.any(axis=2)
-        allowed = np.minimum(left_weight, right_weight) >= self.job.leaf_rows * self.unit
-        allowed &= filled[:, None]
-        allowed[is_category, :, -1] = False  # the last bin is no one category
-        gains = np.where(allowed, purity - int(totals @ totals) // total, 0)
+        filled = np.asarray(cells.any(axis=2))
+        gains = self.gains(left, totals) * filled[:, None]
+        gains[is_category, :, -1] = 0  # the last bin is no one category
         place = at, side, last = np.unravel_index(gains.argmax(), gains.shape)
         if gains[place] <= 0:
             return NO_CUT
         missing_right = bool(side)
         if not is_category[at]:
             if not filled[at, 0]:
-                missing_right = bool(right_weight[place] > left_weight[place])
+                missing_right = bool(totals.sum() > 2 * left[place].sum())
             later = np.flatnonzero(filled[at, last + 1 :])
             if last and len(later):
                 last += later[0] // 2  # the middle of the empty bins
         return Cut(int(gains[place]), int(tried[at]), int(last), missing_right)
+
+    def is_mixed(self, sample: Sample) -> bool:
+        return bool(np.count_nonzero(sample.totals(self.width)) > 1)
+
+    def gains(self, left: np.ndarray, totals: np.ndarray) -> np.ndarray:
+        """How much purer, by Gini, the sides of each cut are. The last axis is the class."""
+        total, right = int(totals.sum()), totals - left
+        left_weight = np.einsum("...k->...", left)
+        right_weight = total - left_weight
+        purity = np.einsum("...k,...k", left, left) // np.maximum(left_weight, 1)
+        purity += np.einsum("...k,...k", right, right) // np.maximum(right_weight, 1)
+        enough = np.minimum(left_weight, right_weight) >= self.job.leaf_rows * self.unit
+        return (purity - int(totals @ totals) // total) * enough
+
+    def merits(self, sample: Sample) -> tuple[np.ndarray, int]:
+        """What speaks for each class in a leaf, and the lead that would earn a full vote."""
+        totals = sample.totals(self.width)
+        return totals, int(totals.sum()) + self.unit
 
     def _goes_left(self, cut: Cut, bins: np.ndarray) -> np.ndarray:
         if self.is_category[cut.feature]:
@@ -109,7 +117,7 @@ class Tree:
     def _emit(self, node: Node) -> tuple[list[int], int]:
         """A subtree's words, and its reach."""
         if not node.children:
-            return self._leaf(node.sample)
+            return self.leaf(node.sample)
         (left, left_reach), (right, right_reach) = map(self._emit, node.children)
         cut = node.cut
         word = SPLIT | (2 + len(left)) << HIGH_SHIFT | EQUALS * int(self.is_category[cut.feature])
@@ -117,15 +125,15 @@ class Tree:
         threshold = int(self.edges[cut.feature, cut.bin])
         return [word, threshold, *left, *right], max(left_reach, right_reach)
 
-    def _leaf(self, sample: Sample) -> tuple[list[int], int]:
+    def leaf(self, sample: Sample) -> tuple[list[int], int]:
         """Votes for the leading classes, by their share above the next one's."""
-        totals = sample.totals(self.job.classes)
+        totals, whole = self.merits(sample)
         count = self.job.leaf_votes()
         ranked = np.argsort(-totals, kind="stable")
         leads = totals[ranked[:count]] - totals[ranked[count]]
         if self.job.vote == "sign":
             weights = np.sign(leads) * FULL_VOTE
         else:
-            weights = leads * FULL_VOTE // (totals.sum() + self.unit)
+            weights = leads * FULL_VOTE // whole
         words = weights << HIGH_SHIFT | ranked[:count] | MORE * (np.arange(count) < count - 1)
         return words.tolist(), int(weights[0])
