@@ -1,18 +1,23 @@
 """Training on a board and in NumPy, and checking that the two agree."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from smidgen_host.board.board import Board
 from smidgen_host.board.progress import Progress, no_progress
 from smidgen_host.model_file import SavedModel, decode, encode
 from smidgen_host.problem import Problem
 from smidgen_host.reference.training import make_trainer, passes
 from smidgen_shared.job import Job
 from smidgen_shared.plan import ram_used
+
+if TYPE_CHECKING:
+    from smidgen_host.board.board import Board
 
 Stages = Callable[[str], Progress]
 """Gives the progress callback for a named stage of the work."""

@@ -14,6 +14,7 @@ _USES = {
     "NEAR": "members",
     "EDGE": "bin edges",
     "sample": "sampled rows",
+    "outcomes": "sampled rows",
     "priorities": "reservoir",
     "numbers": "reservoir",
     "entries": "reservoir",
@@ -24,10 +25,11 @@ def ram_by_use(job: Job) -> dict[str, int]:
     """Bytes for training, largest first. Nothing for a model that cannot be trained further."""
     if job.method == "imported":
         return {}
-    uses = Counter({"Python objects": OVERHEAD, "scratch": row_bytes(job)})
+    uses = Counter({"scratch": row_bytes(job)})
     for name, item_bytes, count in buffers(job):
         other = "scales and thresholds" if name.isupper() else "scratch"
         uses[_USES.get(name, other)] += item_bytes * count
+    uses["Python objects"] = ram_used(job) - uses.total()
     return dict(uses.most_common())
 
 

@@ -112,6 +112,20 @@ def test_columns_that_would_mislead_are_refused(pumps, column, cause):
         CostingClassifier().fit(pumps[0].assign(odd=column), pumps[1])
 
 
+def test_an_identifier_brings_a_warning(pumps):
+    with pytest.warns(UserWarning, match="'serial' looks like an identifier"):
+        CostingClassifier(rounds=1).fit(
+            pumps[0].assign(serial=[f"p{n}" for n in range(900)]), pumps[1]
+        )
+
+
+def test_booleans_match_zero_and_one(pumps):
+    estimator = CostingClassifier(rounds=1).fit(*pumps)
+    assert_array_equal(
+        estimator.encode(pumps[0].astype({"warm": float})), estimator.encode(pumps[0])
+    )
+
+
 def test_a_misspelt_class_is_refused(pumps):
     with pytest.raises(UserError, match="'faults'"):
         CostingClassifier(class_weight={"faults": 5}).fit(*pumps)
@@ -123,6 +137,25 @@ def test_shares_are_weighted_by_cost():
     for price, share in ((1, 0.1), (9, 0.5), (81, 0.9)):
         estimator = CostingClassifier().fit(values, labels, np.where(labels, price, 1))
         assert_allclose(estimator.predict_proba(values)[:, 1].mean(), share, atol=0.03)
+
+
+@pytest.mark.parametrize("kind", [CostingClassifier, QueryClassifier])
+def test_a_cost_matrix_can_make_an_unlikely_class_the_best_answer(kind):
+    random = np.random.default_rng(0)
+    values, labels = random.normal(size=(3000, 1)), random.choice(3, 3000, p=[0.45, 0.45, 0.1])
+    estimator = kind(cost_matrix=[[0, 10, 1], [10, 0, 1], [1, 1, 0]], rounds=10)
+    assert np.mean(estimator.fit(values, labels).predict(values) == 2) > 0.95
+
+
+def test_actions_are_learned_from_the_costs_of_those_taken():
+    random = np.random.default_rng(0)
+    values = random.normal(size=(3000, 2))
+    costs = np.column_stack([np.zeros(3000), -values[:, 0]])
+    costs[np.arange(3000), random.integers(0, 2, 3000)] = np.nan
+    model = QueryClassifier(rounds=8).fit_costs(
+        values, pd.DataFrame(costs, columns=["skip", "mail"])
+    )
+    assert np.mean((model.predict(values) == "mail") == (values[:, 0] > 0)) > 0.9
 
 
 def test_savings():
@@ -158,15 +191,15 @@ def test_routing_takes_each_rows_cost_to_the_scorer():
 
 @pytest.mark.parametrize("method", ["anomaly", "qbad"])
 def test_outliers_are_negative_here_and_one_on_the_board(smidgen, method):
-    values = np.random.default_rng(0).normal(size=(3000, 3))
+    values = np.random.default_rng(0).normal(size=(16_000, 3))
     frame = pd.DataFrame(np.vstack([values, [[9, -9, 9]]]), columns=list("abc"))
-    detector = AnomalyDetector(method=method, false_alarms=0.05).fit(frame[:2000])
-    answers = detector.predict(frame[2000:])
+    detector = AnomalyDetector(method=method, false_alarms=0.05).fit(frame[:12_000])
+    answers = detector.predict(frame[12_000:])
     assert answers[-1] == -1
-    assert 0.02 < np.mean(answers == -1) < 0.09
-    alarms, scores = printed(smidgen, detector, frame[2000:])
+    assert 0.035 < np.mean(answers == -1) < 0.065
+    alarms, scores = printed(smidgen, detector, frame[12_000:])
     assert_array_equal(np.array(alarms) == "1", answers == -1)
-    assert_array_equal(scores, -detector.score_samples(frame[2000:]))
+    assert_array_equal(scores, -detector.score_samples(frame[12_000:]))
 
 
 @pytest.mark.parametrize("wrap", [np.asarray, pd.DataFrame])

@@ -1,6 +1,8 @@
 """Reports, sweeps, and the splits that make their figures honest."""
 
 import json
+import subprocess
+import sys
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -66,6 +68,27 @@ def test_train_reports_on_held_out_rows_but_saves_the_whole_model(smidgen, frame
     smidgen(*command, "reported.smg", "--report", "r.html")
     assert load("plain.smg").to_bytes() == load("reported.smg").to_bytes()
     assert "Trained on 560 rows and tested on 240" in " ".join(Page("r.html").texts)
+
+
+@pytest.mark.parametrize("costs", ["--cost skip,fix", "--cost paid --action did"])
+def test_costs_of_actions_have_a_report(smidgen, frame, costs):
+    frame = frame.assign(skip=5 * (frame.pop("state") != "ok"), fix=1, did=["skip", "fix"] * 400)
+    frame["paid"] = np.where(frame.did == "skip", frame.skip, frame.fix)
+    frame[[name for name in frame if name in HOSTILE or name in costs]].to_csv("a.csv", index=False)
+    smidgen("train", "a.csv", *costs.split(), "--rounds", 4, "-o", "m.smg", "--report", "r.html")
+    page = Page("r.html")
+    assert min(map(float, page.after("savings", 2))) > 0.4
+    assert ("Confusion matrix" in page.texts) == ("--action" not in costs)
+
+
+def test_training_on_the_host_loads_no_report_or_board(frame):
+    program = (
+        "import sys; from smidgen_host.cli import main\n"
+        "assert main('train rows.csv --label state -o m.smg --rounds 1'.split()) == 0\n"
+        "unused = {'matplotlib', 'jinja2', 'sklearn', 'pandas', 'mpremote'} & set(sys.modules)\n"
+        "assert not unused, unused"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_a_detector_without_labels_has_a_report(smidgen, frame):

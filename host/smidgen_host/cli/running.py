@@ -1,10 +1,12 @@
 """Steps that `train`, `compare` and the demos share."""
 
+from __future__ import annotations
+
 from argparse import ArgumentParser, Namespace
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from smidgen_host.board.board import Board
 from smidgen_host.cli.console import figure, progress_bars, say, show_table
 from smidgen_host.comparison import Comparison, Training, compare, train
 from smidgen_host.errors import UserError
@@ -13,11 +15,20 @@ from smidgen_host.problem import Problem
 from smidgen_host.quality import measure_answers
 from smidgen_shared.job import Job
 
+if TYPE_CHECKING:
+    from smidgen_host.board.board import Board
+
 
 def connect(args: Namespace) -> AbstractContextManager[Board | None]:
     if args.heap and args.on != "unix":
         raise UserError("--heap applies only to --on unix. The budget itself is --ram.")
-    return nullcontext() if args.on == "host" else Board(args.on, args.heap, say=say)
+    return nullcontext() if args.on == "host" else _open(args.on, args.heap)
+
+
+def _open(on: str, heap: int | None = None) -> Board:
+    from smidgen_host.board.board import Board
+
+    return Board(on, heap, say=say)
 
 
 def add_board(parser: ArgumentParser) -> None:
@@ -32,7 +43,7 @@ def add_board(parser: ArgumentParser) -> None:
 def open_board(args: Namespace) -> Board:
     if args.on in ("host", "unix"):
         raise UserError(f"--on {args.on} has no files of its own. Name a board's serial port.")
-    return Board(args.on, say=say)
+    return _open(args.on)
 
 
 def add_report(parser: ArgumentParser) -> None:

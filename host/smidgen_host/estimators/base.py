@@ -2,13 +2,14 @@
 
 import os
 from numbers import Integral
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from smidgen_host.errors import UserError
 from smidgen_host.estimators import inputs
 from smidgen_host.model_file import SavedModel
 from smidgen_host.problem import Problem
@@ -21,6 +22,8 @@ _JOB_OPTIONS += ("false_alarms", "background")
 
 
 class Estimator(BaseEstimator):
+    _METHODS: ClassVar[tuple[str, ...]]
+    method: str
     ram: int
     categorical: Any
     random_state: Any
@@ -57,9 +60,11 @@ class Estimator(BaseEstimator):
         assert self.model_.names
         return inputs.encode(table, self.model_.names.columns)
 
-    def _train(self, problem: Problem, method: str) -> None:
+    def _train(self, problem: Problem) -> None:
+        if self.method not in self._METHODS:
+            raise UserError(f"method must be {' or '.join(self._METHODS)}, not {self.method!r}.")
         options = {name: _plain(getattr(self, name, None)) for name in _JOB_OPTIONS}
-        job = problem.job(method, _plain(self.ram), seed=self._seed(), **options)
+        job = problem.job(self.method, _plain(self.ram), seed=self._seed(), **options)
         self.model_ = SavedModel(fit(job, problem.rows), problem.names)
 
     def _seed(self) -> int:

@@ -7,9 +7,10 @@ import numpy as np
 from sklearn.utils import check_array
 
 from smidgen_host.errors import UserError
+from smidgen_host.problem import matrix_prices
 
 
-def checked_costs(values: Any, name: str, shape: tuple[int, ...]) -> np.ndarray:
+def _checked(values: Any, name: str, shape: tuple[int, ...]) -> np.ndarray:
     costs = check_array(values, dtype=np.float32, ensure_2d=False, input_name=name)  # pyright: ignore[reportArgumentType]
     if costs.shape != shape:
         raise UserError(f"{name} must have the shape {shape}, not {costs.shape}.")
@@ -18,15 +19,22 @@ def checked_costs(values: Any, name: str, shape: tuple[int, ...]) -> np.ndarray:
     return costs
 
 
-def row_costs(
-    labels: np.ndarray, classes: np.ndarray, sample_weight: Any, class_weight: Any
-) -> np.ndarray:
-    """The price of getting each row wrong: its own weight times that of its class."""
+def settle_costs(
+    labels: np.ndarray, classes: np.ndarray, sample_weight: Any, class_weight: Any, matrix: Any
+) -> tuple[np.ndarray, np.ndarray | None]:
+    """The `costs` and the `matrix` of a problem."""
+    if matrix is not None:
+        if sample_weight is not None or class_weight is not None:
+            raise UserError("Give cost_matrix or weights, not both.")
+        matrix = _checked(matrix, "cost_matrix", 2 * classes.shape)
+        if (matrix.min(axis=1) < matrix.diagonal()).any():
+            raise UserError("In cost_matrix, a wrong answer costs less than the right one.")
+        return matrix_prices(matrix)[labels, None], matrix
     costs = _class_prices(labels, classes, class_weight)[labels]
     if sample_weight is not None:
         weights = [sample_weight] * len(labels) if np.isscalar(sample_weight) else sample_weight
-        costs *= checked_costs(weights, "sample_weight", labels.shape)
-    return costs
+        costs *= _checked(weights, "sample_weight", labels.shape)
+    return costs[:, None], None
 
 
 def _class_prices(labels: np.ndarray, classes: np.ndarray, class_weight: Any) -> np.ndarray:
@@ -39,4 +47,4 @@ def _class_prices(labels: np.ndarray, classes: np.ndarray, class_weight: Any) ->
     # A fold may lack a class. But if another then has no price, the name is probably misspelt.
     if (unknown := [name for name in prices if name not in names]) and set(names) - set(prices):
         raise UserError(f"class_weight names {unknown[0]!r}, but the classes are {names}.")
-    return checked_costs([prices.get(name, 1) for name in names], "class_weight", classes.shape)
+    return _checked([prices.get(name, 1) for name in names], "class_weight", classes.shape)

@@ -23,6 +23,8 @@ class AnomalyDetector(OutlierMixin, Estimator):
     >>> detector.predict(new_rows)  # 1 for normal, -1 for an outlier
     """
 
+    _METHODS = DETECTORS
+
     def __init__(
         self,
         *,
@@ -47,14 +49,12 @@ class AnomalyDetector(OutlierMixin, Estimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Every row of X is taken to be normal, and `y` is ignored."""
-        if self.method not in DETECTORS:
-            raise UserError(f"method must be one of {', '.join(DETECTORS)}, not {self.method!r}.")
         features, columns = self._training_features(X)
         count = features.shape[0]
         if count == 1:
             raise UserError("X has 1 sample, and a detector needs many normal rows.")
         rows = Rows(features, np.zeros(count, np.int8), np.broadcast_to(np.float32(1), (count, 1)))
-        self._train(Problem(rows, Names(columns, DETECTOR_CLASSES)), self.method)
+        self._train(Problem(rows, Names(columns, DETECTOR_CLASSES)))
         assert self.model_.alarm
         self.offset_ = -float(self.model_.alarm.threshold)
         return self

@@ -8,8 +8,7 @@ from sklearn.metrics import make_scorer
 from sklearn.utils import check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import unique_labels
 
-from smidgen_host.errors import UserError
-from smidgen_host.estimators.costs import checked_costs, row_costs
+from smidgen_host.estimators.costs import settle_costs
 from smidgen_host.names import Names
 from smidgen_host.problem import Problem
 from smidgen_host.quality import measure
@@ -35,13 +34,9 @@ def savings_score(
     check_consistent_length(truths, answers)
     classes = unique_labels(truths, answers, *([] if labels is None else [labels]))
     codes = np.searchsorted(classes, truths)
-    if cost_matrix is not None:
-        if sample_weight is not None or class_weight is not None:
-            raise UserError("Give cost_matrix or weights, not both.")
-        cost_matrix = checked_costs(cost_matrix, "cost_matrix", 2 * classes.shape).astype(float)
-    costs = row_costs(codes, classes, sample_weight, class_weight)
-    rows = Rows(np.empty((len(codes), 0)), codes, costs[:, None])
-    problem = Problem(rows, Names((), tuple(map(str, classes))), cost_matrix)
+    costs, matrix = settle_costs(codes, classes, sample_weight, class_weight, cost_matrix)
+    rows = Rows(np.empty((len(codes), 0)), codes, costs)
+    problem = Problem(rows, Names((), tuple(map(str, classes))), matrix)
     savings = measure(problem, np.searchsorted(classes, answers))["savings"]
     return np.nan if savings is None else savings
 

@@ -1,6 +1,7 @@
 """Columns of text, categories or mixed objects, read by the rules for the cells of a file."""
 
 import datetime
+import warnings
 from collections import Counter
 from typing import Any
 
@@ -9,11 +10,12 @@ import numpy as np
 from smidgen_host.errors import UserError
 from smidgen_host.tables.categories import NO_CODE, Coder, by_frequency, merge_spellings
 from smidgen_host.tables.columns import Column
-from smidgen_host.tables.inputs import MAX_CATEGORIES
+from smidgen_host.tables.inputs import MAX_CATEGORIES, hardly_repeat
 from smidgen_host.tables.spelling import MISSING_NUMBER, MOMENT, QUANTITY, fits, key_of
 
 _MISSING_OBJECTS = ("None", "nan", "<NA>", "NaT")
 _TIMES = (datetime.date, datetime.time, datetime.timedelta, np.datetime64, np.timedelta64)
+_TRUTHS: dict[float | None, str] = {0: "False", 1: "True"}
 _KINDS_OF_CATEGORY = ("categor", "enum")
 
 
@@ -34,12 +36,16 @@ def describe_text(name: str, series: Any, declared: bool) -> Column:
             f"Column {name!r} has over {MAX_CATEGORIES:,} different values, too many for "
             "categories. Drop it, or group its values."
         )
+    if not declared and hardly_repeat(counts):
+        warnings.warn(f"Column {name!r} looks like an identifier or free text.", stacklevel=2)
     return Column(name, by_frequency(counts))
 
 
 def encode_text(column: Column, series: Any) -> np.ndarray:
     texts, positions = _distinct(column.name, series)
     if column.categories is not None:
+        if set(column.categories) <= set(_TRUTHS.values()):  # which an array holds as 0 and 1
+            texts = [_TRUTHS.get(_number(text), text) for text in texts]
         codes = Coder(column.categories).codes(texts)
         return np.where(codes == NO_CODE, np.nan, codes).astype(np.float32)[positions]
     numbers = [_number(text) for text in texts]

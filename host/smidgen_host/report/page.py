@@ -61,6 +61,7 @@ def _content(trial: Trial, outcome: Comparison | Training) -> dict[str, Any]:
     sides |= {"NumPy reference": quality, baseline.name: baseline.quality}
     effects, shuffled_rows = analysis.importances(model, test)
     ranked = sorted(zip(test.names.feature_names(job), effects, strict=True), key=lambda p: -p[1])
+    knows_truth = not np.isnan(test.rows.costs).any()  # the cheapest action may be unknown
     measure = "cost" if "cost" in quality else "detected" if "detected" in quality else None
     return {
         "trial": trial,
@@ -73,7 +74,7 @@ def _content(trial: Trial, outcome: Comparison | Training) -> dict[str, Any]:
         "round_measure": (measure or "false alarms"),
         "round_chart": _round_chart(job, trial, measure or "false_alarms", quality, baseline),
         "classes": ("normal", "anomaly") if model.alarm else test.names.classes,
-        "confusion": analysis.confusion(test, answers[0]).tolist(),
+        "confusion": analysis.confusion(test, answers[0]).tolist() if knows_truth else None,
         "score_chart": _score_chart(model, test, answers[1]) if job.classes == 2 else None,
         "importances": ranked[:_MOST_BARS],
         "shuffled_rows": shuffled_rows,
@@ -97,6 +98,8 @@ def _round_chart(
 
 def _score_chart(model: Model, test: Problem, scores: np.ndarray) -> Figure:
     alarm = model.alarm
+    if np.isnan(test.rows.costs).any():
+        return charts.score_chart({"all rows": scores}, 0)
     names = ("normal", "anomaly") if alarm else ("class 0", "class 1")
     groups = {name: scores[test.rows.labels == at] for at, name in enumerate(names)}
     return charts.score_chart(groups, alarm.threshold if alarm else 0)

@@ -52,9 +52,13 @@ def _judge_text(column: Cells, survey: Survey, forced: bool) -> Column | str:
         raise not_a_number(column, survey.first_stray, _OTHER_REMEDY)
     if forced:
         return as_categories(column)
-    if counts is None or len(counts) >= max(_TELLING_ROWS, 0.9 * counts.total()):
+    if counts is None or hardly_repeat(counts):
         return "an identifier or free text"
     return Column(column.name, by_frequency(counts))
+
+
+def hardly_repeat(counts: Counter[str]) -> bool:
+    return len(counts) >= max(_TELLING_ROWS, 0.9 * counts.total())
 
 
 def _first_counts(column: Cells) -> Counter[str]:
