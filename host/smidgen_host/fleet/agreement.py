@@ -16,7 +16,6 @@ _SHARED_SETTINGS = {
     "classes": "number of classes",
     "window": "window",
     "step": "window step",
-    "matrix": "cost matrix",
 }
 
 

@@ -52,6 +52,7 @@ def merge(models: Mapping[str, SavedModel], ram: int = 32768) -> Merged:
     job = copy.copy(first.job)
     job.method, job.learner, job.ram, job.drift = "imported", "tree", ram, 0
     job.rounds = job.trained = len(trees)
+    job.matrix = ()  # each model's costs are already in its votes
     if any(model.job.input != job.input for model in models.values()):
         job.input = "f"
     sections = {tag: data for tag, data in first.sections.items() if tag != "EDGE"}

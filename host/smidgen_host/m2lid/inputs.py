@@ -13,8 +13,8 @@ from smidgen_host.m2lid.tasks import COMMON, RARE, UNLABELLED
 def as_views(X: Any) -> list[Any]:
     """One matrix for each view, from a list of matrices or from a single one."""
     several = isinstance(X, list | tuple) and len(X) and np.ndim(X[0]) == 2
-    options: dict[str, Any] = {"dtype": np.float64, "ensure_all_finite": False}
-    views: list[Any] = [check_array(view, "csr", **options) for view in (X if several else [X])]
+    options: dict[str, Any] = {"accept_sparse": "csr", "dtype": float, "ensure_all_finite": False}
+    views: list[Any] = [check_array(view, **options) for view in (X if several else [X])]
     if len({view.shape[0] for view in views}) > 1:
         sizes = ", ".join(str(view.shape[0]) for view in views)
         raise UserError(f"Every view must describe the same rows, but these have {sizes}.")
