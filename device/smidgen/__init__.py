@@ -80,6 +80,12 @@ def _plan(*arguments: "Any") -> "Any":
 
 
 def _classes(job: "Any") -> "Any":
+    # The usual job skips the registry, since each name in it would stay on the heap.
+    if job.method == "costing" and job.learner == "tree" and not job.matrix:
+        from smidgen.learners.tree import Tree
+        from smidgen.methods.costing import Costing as Method
+
+        return Method, Tree
     from smidgen.registry import learner_class, method_class
 
     return method_class(job), learner_class(job)
@@ -97,7 +103,8 @@ def staged(stage: "Callable[..., Any]", *arguments: "Any") -> "Any":
     finally:
         gc.threshold(threshold)
         # The host's linker makes these bundles. An install from source has none to unload.
-        for name in "_spec _limits _sizes _read _files _requests registry".split():  # noqa: SIM905
+        bundles = "_spec _limits _sizes _scratch _read _files _requests registry"
+        for name in bundles.split():
             sys.modules.pop("smidgen." + name, None)
             globals().pop(name, None)
         gc.collect()

@@ -5,7 +5,6 @@ import struct
 from smidgen_shared.job import Job
 from smidgen_shared.layout import layout
 from smidgen_shared.limits import check_limits
-from smidgen_shared.rates import TOP_SCORES
 from smidgen_shared.spec import SCALARS, choices, choose, unpack
 
 TYPE_CHECKING = False
@@ -27,7 +26,7 @@ def learners(method: str) -> "list[str]":
     if method == "anomaly":
         return ["nearest"]
     if method.startswith("csq"):
-        return ["tree", "linear-tree"]
+        return "tree linear-tree".split()  # noqa: SIM905
     if method not in ("costing", "bagging", "qbad"):
         return []
     return choices("learner")[: 2 if method == "qbad" else 5]
@@ -173,36 +172,18 @@ def buffers(job: Job) -> "list[tuple[str, int, int]]":
         ("entries", 4, max(slots, survey_rows(job))),
         ("histogram", 4, (job.bins + 2) * (job.classes + _actions(job))),
     ]
-    if _actions(job):
-        parts += [("outcomes", 4, slots * job.classes), ("estimates", 4, 6 * job.classes)]
-    if job.learner == "linear-tree":
-        parts.append(("models", 4, job.leaves * job.leaf_votes()))
-    if job.learner == "svm":
-        parts.append(("speeds", 4, job.features * job.classes))
-    if _is_stagewise(job):
-        parts.append(("rivals", 4, (job.bins + 2) * job.classes))
-    if job.false_alarms and job.drift:
-        parts.append(("scores", 2, TOP_SCORES + 2))
-    if job.method == "qbad" or _actions(job):
-        parts += [("tails", 4, job.rounds + 1), ("counts", 4, job.classes)]
-    if job.method == "qbad":
-        parts.append(("synthetic", 1, job.features))
-    if job.learner == "nearest":
-        parts.append(("cutoffs", 4, job.rounds))
-    elif job.has_tables():
-        parts.append(("member", 2, (job.features * job.bins + 1) * job.classes))
-    else:
+    if job.learner != "nearest" and not job.has_tables():
         parts.append(("nodes", 2, 2 * job.leaves * NODE_FIELDS))
+    if job.method != "costing" or job.has_tables():
+        from smidgen_shared.scratch import scratch
+
+        parts += scratch(job)
     return sorted(parts, key=lambda part: -part[1] * part[2])  # the largest find room first
 
 
 def _actions(job: Job) -> int:
     """How many costs a sampled row keeps: only query learning keeps any."""
     return job.classes * job.method.startswith("csq")
-
-
-def _is_stagewise(job: Job) -> bool:
-    return job.has_tables() and job.learner != "bayes"
 
 
 def _row_width(job: Job) -> int:
@@ -224,7 +205,7 @@ def row_bytes(job: Job) -> int:
 
 def ram_used(job: Job) -> int:
     objects = OVERHEAD + 80 * len(job.matrix) + (1792 + 32 * job.classes) * bool(_actions(job))
-    objects += (512 + 4 * job.classes) * _is_stagewise(job)
+    objects += (512 + 4 * job.classes) * job.has_tables()
     return objects + row_bytes(job) + sum(size * count for _, size, count in buffers(job))
 
 
@@ -235,7 +216,7 @@ def schedule(job: Job, rows: int, surveying: bool) -> "tuple[int, int]":
     the job alone and the reference can follow it.
     """
     scans = 4 if surveying or job.has_tables() or job.learner == "nearest" else 2 * job.leaves
-    if not surveying and _is_stagewise(job):
+    if not surveying and job.has_tables() and job.learner != "bayes":
         scans = _MOST_STAGES * (job.classes + 4) + 256 * job.classes // job.features + 1
     elif not surveying and _actions(job):
         scans = (3 * scans + 64 // job.features) * job.classes

@@ -22,6 +22,7 @@ BUNDLES = {
     "smidgen._spec": "smidgen_shared.spec smidgen_shared.layout",
     "smidgen._limits": "smidgen_shared.limits",
     "smidgen._sizes": "smidgen_shared.plan",
+    "smidgen._scratch": "smidgen_shared.scratch",
     "smidgen._read": "smidgen_shared.trees smidgen_shared.sections",
     "smidgen._files": "smidgen_shared.container smidgen.spare smidgen.storage",
     "smidgen._requests": "smidgen.agent.requests",
