@@ -18,7 +18,7 @@ from smidgen_shared.plan import ram_used
 _BUDGETS = "8K,12K,16K,24K,32K,48K,64K,96K,128K"
 _PLOT_KINDS = (".png", ".svg", ".pdf")
 _MOST_REPEATS = 100
-_BAR = 16
+_BAR = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
