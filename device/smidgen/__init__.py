@@ -52,7 +52,19 @@ def load(path: str, learn: bool = False, drift: bool = False, input: "str | None
     `learn` goes on where the saved model left off. `drift` also keeps replacing the oldest
     member. `input` changes the type of row that the model takes.
     """
-    return staged(_load, path, learn, drift, input)
+    return _windowed(staged(_load, path, learn, drift, input))
+
+
+def __getattr__(name: str) -> "Any":
+    if name == "Monitor":
+        from smidgen.sensors.monitor import Monitor as found
+    elif name == "Smoother":
+        from smidgen.sensors.smoother import Smoother as found
+    elif name == "Log":
+        from smidgen.log import Log as found
+    else:
+        raise AttributeError(name)
+    return found
 
 
 def create(*request: "Any") -> "Any":
@@ -62,7 +74,15 @@ def create(*request: "Any") -> "Any":
     """
     planned = staged(_plan, *request)
     make, make_learner = staged(_classes, planned[0])
-    return make(make_learner, *planned)
+    return _windowed(make(make_learner, *planned))
+
+
+def _windowed(model: "Any") -> "Any":
+    if not model.job.window or hasattr(model, "inner"):
+        return model
+    from smidgen.sensors.windowed import Windowed
+
+    return Windowed(model)
 
 
 def _load(*arguments: "Any") -> "Any":

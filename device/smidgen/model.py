@@ -19,7 +19,7 @@ class Model:
         self.job, self.memory = job, memory
         self.ready = False
         self.origin: tuple[str, bytes] | None = None  # the file that it came from, and its checksum
-        self.reader = Reader(job)
+        self.reader = Reader(job.features, "f" if job.window else job.input)
         self.votes = new_buffer(4, 2 * job.classes)
         make = Forest
         if job.has_tables():

@@ -4,7 +4,6 @@ import micropython
 from micropython import const
 
 from smidgen_shared.buffers import new_buffer
-from smidgen_shared.job import Job
 
 _MANTISSA_MASK = const(0x7FFFFF)
 _WHOLE_BIAS = const(1 << 29)
@@ -21,11 +20,11 @@ EVERYTHING = _Slices()[:]  # made once, since writing `[:]` allocates
 class Reader:
     """Turns the caller's row into `keys`: each feature with missing lowest, then highest."""
 
-    def __init__(self, job: Job) -> None:
-        self.features = job.features
-        self.bits = new_buffer(4, job.features)
-        self.keys = new_buffer(4, 2 * job.features)
-        self.shorts = new_buffer(2, job.features) if job.input == "h" else None
+    def __init__(self, features: int, typecode: str) -> None:
+        self.features = features
+        self.bits = new_buffer(4, features)
+        self.keys = new_buffer(4, 2 * features)
+        self.shorts = new_buffer(2, features) if typecode == "h" else None
         self.view = memoryview(self.shorts or self.bits)
 
     @micropython.viper

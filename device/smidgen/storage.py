@@ -31,9 +31,10 @@ def load(path: str, learn: bool, drift: bool, input: "str | None") -> Model:
             job.ram += 2052 * bool(job.false_alarms)  # room for the next calibration
         learning = learn or drift
         memory = {}
-        model = None
+        made = model = None
         if learning:
-            model = create(pack(job))
+            made = create(pack(job))
+            model = getattr(made, "inner", made)  # inside its window, if it has one
             memory = model.memory
         read_sections(file, places, job, learning, memory)
         if model:
@@ -47,7 +48,7 @@ def load(path: str, learn: bool, drift: bool, input: "str | None") -> Model:
             model.ensemble.restore(places["TREE"][1] // 4)
         model.ready = True
         model.origin = (path, _checksum(file))
-    return model
+    return made or model
 
 
 def _check_room(job: "Job", code: "Any", used: int) -> None:

@@ -100,8 +100,9 @@ class Trainer(Model):
     def _feed(self, rows):
         number = 0
         for item in rows:
-            self.present(number, self.take_item(item))
-            number = number + 1 & _DRAW_MASK
+            if item:  # None is a gap between recordings, which matters only to windows
+                self.present(number, self.take_item(item))
+                number = number + 1 & _DRAW_MASK
 
     def learn(self, row: object, label: "Any" = None, cost: "Any" = 1) -> None:
         """Learn from one row of a stream. Each call does a bounded share of the work."""

@@ -95,5 +95,5 @@ def compare(
     training: Training, test: Problem, board: Board, stages: Stages = no_stages
 ) -> Comparison:
     """Ask the board that did the training, and the reference, about the test rows."""
-    device = board.answers(test.rows.features, stages("Testing"))
+    device = board.answers(test.windows or test.rows.features, stages("Testing"))
     return Comparison(training, test, device, training.reference.answers(test.rows.features))

@@ -11,6 +11,8 @@ from smidgen_host.errors import UserError
 from smidgen_host.files import write_whole
 from smidgen_host.names import TAG, Names
 from smidgen_host.reference.model import Model
+from smidgen_host.tables.columns import Matrix
+from smidgen_host.windows import Windows
 from smidgen_shared import container
 from smidgen_shared.layout import layout
 from smidgen_shared.sections import read_job, read_sections
@@ -23,6 +25,13 @@ class SavedModel(Model):
     def __init__(self, model: Model, names: Names | None = None) -> None:
         super().__init__(model.job, model.sections)
         self.names = names
+
+    def answers(self, features: Matrix) -> tuple[np.ndarray, np.ndarray]:
+        """A model with a window also takes raw samples, and answers for each window."""
+        job = self.job
+        if job.window and features.shape[1] == job.channels:
+            features = Windows.cut(features, job.window, job.step).features()
+        return super().answers(features)
 
     def to_bytes(self) -> bytes:
         return encode(self, self.names)

@@ -15,10 +15,13 @@ WINDOW_FEATURES += tuple(f"band {number}" for number in range(1, 5))
 class Names:
     columns: tuple[Column, ...]
     classes: tuple[str, ...]
+    group: str | None = None  # the column that no window may span two values of
 
     def encode(self) -> bytes:
         columns = [[column.name, column.categories] for column in self.columns]
-        content = {"columns": columns, "classes": self.classes}
+        content: dict[str, object] = {"columns": columns, "classes": self.classes}
+        if self.group:
+            content["group"] = self.group
         return json.dumps(content, separators=(",", ":")).encode()
 
     @classmethod
@@ -29,7 +32,8 @@ class Names:
                 Column(str(name), None if codes is None else tuple(map(str, codes)))
                 for name, codes in content["columns"]
             )
-            names = cls(columns, tuple(map(str, content["classes"])))
+            group = str(content["group"]) if "group" in content else None
+            names = cls(columns, tuple(map(str, content["classes"])), group)
         except (ValueError, TypeError, KeyError, RecursionError):
             raise ValueError("damaged model: unreadable names") from None
         if (len(columns), len(names.classes)) != (job.channels or job.features, job.classes):

@@ -9,6 +9,7 @@ from smidgen_host.errors import UserError
 from smidgen_host.names import Names
 from smidgen_host.reference.rows import Rows
 from smidgen_host.tables.columns import Matrix
+from smidgen_host.windows import Windows
 from smidgen_shared.job import Job
 from smidgen_shared.plan import plan
 
@@ -24,6 +25,8 @@ class Problem:
     matrix: np.ndarray | None = None
     """The cost of [true class][answer]. Without one, a row has the cost of a wrong answer, or of
     each answer: see `Rows`."""
+    windows: Windows | None = None
+    """The raw samples of each row, where rows are window features."""
 
     @classmethod
     def of_actions(cls, features: Matrix, costs: np.ndarray, names: Names) -> "Problem":
@@ -45,7 +48,8 @@ class Problem:
         features = (
             features[chosen] if isinstance(features, np.ndarray) else _Subset(features, chosen)
         )
-        return replace(self, rows=Rows(features, rows.labels[chosen], rows.costs[chosen]))
+        rows = Rows(features, rows.labels[chosen], rows.costs[chosen])
+        return replace(self, rows=rows, windows=self.windows and self.windows.only(chosen))
 
     def split(self, held_out: np.ndarray) -> tuple["Problem", "Problem"]:
         return self.subset(np.flatnonzero(~held_out)), self.subset(np.flatnonzero(held_out))
@@ -73,6 +77,8 @@ class Problem:
                 f"A detector needs at least {_FEWEST_NORMAL_ROWS} normal rows, not {len(self)}."
             )
         options = {"categorical": self.names.categorical, **options}
+        if self.windows:
+            options |= {"window": self.windows.size, "step": self.windows.step}
         # With two classes, costing needs no more of a matrix than each class's price.
         many = method == "costing" and len(self.names.classes) > 2
         if self.matrix is not None and (many or method.startswith("csq")):

@@ -50,6 +50,8 @@ def facts(model: SavedModel) -> dict[str, str | float]:
         "model_bytes": len(model.to_bytes()),
         "ram_to_predict": ram_to_predict(model),
     }
+    if job.window:
+        found |= {"channels": job.channels, "window": job.window, "step": job.step}
     if model.alarm:
         found |= {"false_alarms": job.false_alarms / RATE_UNIT, "threshold": model.alarm.threshold}
         found["calibration_rows"] = int(model.sections["CALI"][0])

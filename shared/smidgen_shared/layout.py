@@ -26,6 +26,4 @@ def layout(job: Job, learning: bool) -> "list[tuple[str, int, int]]":
         parts.append(("MARG", 1, cells))
     if learning and job.method.startswith("csq"):
         parts.append(("UNIT", 4, 1))
-    if job.window:
-        parts.append(("WIND", 1, job.channels))
     return parts

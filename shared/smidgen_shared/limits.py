@@ -7,6 +7,14 @@ _MOST = (1 << 30) - 1
 
 def check_limits(job: Job) -> None:
     """Refuse a job with a setting out of range. Settings not yet made are passed over."""
+    if job.window:
+        _check(job, "window", 4, 1024)
+        _check(job, "channels", 1, 102)
+        _check(job, "step", 1, 1 << 20)
+        if job.features != 10 * job.channels or job.categorical:
+            raise ValueError("a window takes channels of numbers, and no categories")
+    elif job.step or job.channels:
+        raise ValueError("step and channels need a window")
     _check(job, "features rounds tries", 1, 1024)
     _check(job, "classes", 2, 64)
     _check(job, "ram seed trained patience", 0, _MOST)
@@ -19,8 +27,6 @@ def check_limits(job: Job) -> None:
     _check(job, "drift", 0, 1)
     _check(job, "calibration", 8, 4096)
     _check(job, "false_alarms", 0, 25000)
-    _check(job, "window channels", 0, 1024)
-    _check(job, "step", 0, 1 << 20)
     bins = getattr(job, "bins", 8)
     if bins & (bins - 1):
         raise ValueError("bins must be a power of two")

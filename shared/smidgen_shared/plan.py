@@ -59,6 +59,9 @@ def plan(method: str, features: int, classes: int, ram: int, options: "dict[str,
     for name, value in options.items():
         if value is not None:
             _set(job, name, value)
+    if job.window:  # what the caller counts as features are then channels
+        job.channels, job.features = features, 10 * features
+        job.step = job.step or job.window // 2
     return _settle(job)
 
 
@@ -199,8 +202,11 @@ def survey_rows(job: Job) -> int:
 
 
 def row_bytes(job: Job) -> int:
-    """What even a model that only predicts holds beside its sections: one row, and the votes."""
-    return 4 * (4 * job.features + 4 * job.classes) + (job.rounds + 1024) * bool(job.false_alarms)
+    """What even a model that only predicts holds beside its sections: a row, votes, a window."""
+    size = 16 * (job.features + job.classes) + (job.rounds + 1024) * bool(job.false_alarms)
+    if job.window:
+        size += job.window * (4 * job.channels + 5) + 6 * job.features + 16 * job.classes + 1280
+    return size
 
 
 def ram_used(job: Job) -> int:

@@ -26,8 +26,10 @@ def threshold(calibration: "Any", rate: int) -> int:
     return int(calibration[max(1, min(rank, TOP_SCORES))]) if rows else MOST_SCORE
 
 
-def calibration_cutoff(rows: int, most: int) -> int:
+def calibration_cutoff(rows: int, block: int, most: int) -> int:
     """Of this many rows, `fit` calibrates on those whose draw is at most what this returns."""
+    if block:
+        rows, most = rows // 3, 0x3FFFFFFF
     if rows <= FIT_CALIBRATION:
         return most
     return min(most, 0x3FFFFFFF // rows * FIT_CALIBRATION)
@@ -36,3 +38,10 @@ def calibration_cutoff(rows: int, most: int) -> int:
 def alarm_limit(rows: int, rate: int) -> int:
     """More alarms than this in a round mean that something has changed."""
     return 3 * rows * rate // RATE_UNIT + 3
+
+
+def calibration_block(job: "Any", rows: int) -> int:
+    """Overlapping windows are near copies, so `fit` holds out every third run of this many."""
+    if job.step >= job.window:
+        return 0
+    return max(1, min(16 * job.window // job.step, rows // 9))

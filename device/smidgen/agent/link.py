@@ -24,7 +24,9 @@ class Abandoned(Exception):
 
 
 class Link:
-    def __init__(self) -> None:
+    def __init__(self, line: "Any" = None) -> None:
+        """By default the line is the console."""
+        self.line = line
         self._sequence = -1
         self.heard = False  # whether a frame has been taken in since this was cleared
         self._reply = b""
@@ -66,9 +68,9 @@ class Link:
         self._drop(frames.ERROR, message.encode()[:_MOST_OUTPUT])
 
     def _exchange(self) -> None:
-        send = sys.stdout.buffer.write
+        send = (self.line or sys.stdout.buffer).write
         while True:
-            frame = _receive()
+            frame = _receive(self.line or sys.stdin.buffer)
             if frame is None:
                 send(frames.encode(frames.AGAIN, 0, b""))
                 continue
@@ -93,9 +95,8 @@ class Link:
             return
 
 
-def _receive() -> "tuple[int, int, bytes] | None":
+def _receive(line: "Any") -> "tuple[int, int, bytes] | None":
     """The next frame, or None after skipping to the end of a damaged one."""
-    line = sys.stdin.buffer
     data = line.read(frames.HEAD_BYTES)
     if not data:
         raise SystemExit  # the host has closed the pipe

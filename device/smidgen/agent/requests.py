@@ -9,6 +9,7 @@ from smidgen import load
 from smidgen.agent.link import Link
 from smidgen.agent.source import LinkSource
 from smidgen_shared import commands
+from smidgen_shared.buffers import new_buffer
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -63,9 +64,16 @@ def _predict(link: Link, model: "Any") -> None:
     rows = link.unpack("<I")[0]
     if not model.ready:
         raise ValueError("the model is still warming up")
-    source = LinkSource(link, model)
+    job = model.job
+    values, item_bytes = job.channels or job.features, 2 if job.input == "h" else 4
+    row = new_buffer(item_bytes, values)
     for _ in range(rows):
-        row = source.read_row()
+        if job.window:  # each arrives whole, as a recording of its own
+            model.gap()
+            for _ in range(job.window - 1):
+                link.readinto(row, item_bytes * values)
+                model.predict(row)
+        link.readinto(row, item_bytes * values)
         link.write(struct.pack("<Bi", model.predict(row), model.score(row)))
 
 

@@ -43,6 +43,9 @@ class Anomaly(Detector):
 
     def calibrate_on(self, number: int) -> None:
         """Leave the row out of each member that holds it, which its draws tell."""
+        if self.block:  # no member holds it
+            super().calibrate_on(number)
+            return
         holds_row, cutoffs = self.ensemble.holds_row, self.memory["cutoffs"]
         for member in range(self.job.rounds):
             chance = log2(draw(self.key(_SAMPLING, member), number) | 1)

@@ -7,7 +7,7 @@ from smidgen.edges import sorted_keys
 from smidgen.fixed import draw
 from smidgen.training import Trainer
 from smidgen.words import clear_halves, copy_words
-from smidgen_shared.rates import MOST_SCORE, alarm_limit, calibration_cutoff
+from smidgen_shared.rates import MOST_SCORE, alarm_limit, calibration_block, calibration_cutoff
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Detector(Trainer):
     most_held_out = _DRAW_MASK
 
     def __init__(self, *planned: "Any") -> None:
-        self.cutoff = self.held_out_key = self._alarms = self._unrest = 0
+        self.cutoff = self.block = self.held_out_key = self._alarms = self._unrest = 0
         self._gross = False
         super().__init__(*planned)
         job = self.job
@@ -50,7 +50,10 @@ class Detector(Trainer):
         return self.take(item[0] if isinstance(item, tuple) else item, 0, 0)
 
     def weight(self, number: int) -> int:
-        return _NEVER if self._gross else _UNIT_WEIGHT
+        return _NEVER if self._gross or self.in_held_out_block(number) else _UNIT_WEIGHT
+
+    def in_held_out_block(self, number: int) -> bool:
+        return self.block > 0 and number // self.block % 3 == 1
 
     def fit(self, source: "Any") -> Trainer:
         self._gross = False
@@ -64,7 +67,9 @@ class Detector(Trainer):
             self.offer(number, 0)
             return
         self.reservoir.offered = 1
-        if draw(self.held_out_key, number) <= self.cutoff:
+        if draw(self.held_out_key, number) <= self.cutoff and (
+            not self.block or self.in_held_out_block(number)
+        ):
             self.calibrate_on(number)
 
     def calibrate_on(self, number: int) -> None:
@@ -72,7 +77,7 @@ class Detector(Trainer):
 
     def advance(self, label: int) -> None:
         alarm, job = self.alarm, self.job
-        self.cutoff = -1  # live rows are all new, so none is held out
+        self.cutoff, self.block = -1, 0  # live rows are all new, so none is held out
         if not self.ready:
             if self.phase != _SURVEY:  # a short warm-up alone would set the fences too close
                 _stretch(alarm.fences, self.reader.keys, job.features)
@@ -125,14 +130,16 @@ class Detector(Trainer):
 
     def _commit(self) -> None:
         if self.phase == _SURVEY and self.cutoff >= 0:
-            self.cutoff = calibration_cutoff(self.reservoir.offered, self.most_held_out)
+            rows = self.reservoir.offered
+            self.block = calibration_block(self.job, rows)
+            self.cutoff = calibration_cutoff(rows, self.block, self.most_held_out)
         if not self.ready or self._accept_round():
             super()._commit()
         else:
             self.resume()
 
     def _restart(self) -> None:
-        self.cutoff = 0
+        self.cutoff = self.block = 0
         super()._restart()
 
     def _accept_round(self) -> bool:

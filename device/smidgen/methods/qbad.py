@@ -42,7 +42,8 @@ class QBad(Detector):
         elif not self._gross:
             job, memory, row = self.job, self.memory, self.memory["synthetic"]
             twins = number & _DRAW_MASK >> 1
-            if draw(self.held_out_key, number) > self.cutoff:
+            drawn = not self.block and draw(self.held_out_key, number) <= self.cutoff
+            if not drawn and not self.in_held_out_block(number):
                 self.offer(2 * twins, 0)
             seed, widened = draw(self._synthetic_key, number), job.background == "widened"
             _synthesise(row, seed, memory["EDGE"], memory["MARG"], self.kinds, job.bins, widened)

@@ -21,6 +21,7 @@ from smidgen_host.problem import DETECTORS
 from smidgen_host.reference.model import Model
 from smidgen_host.reference.rows import Rows
 from smidgen_host.tables.columns import Matrix
+from smidgen_host.windows import Windows
 from smidgen_shared.job import Job
 
 if TYPE_CHECKING:
@@ -102,6 +103,8 @@ class Board:
         `cost` is the price of getting each row wrong. `options` are those of `smidgen.Costing`.
         Without `y` it trains a detector, on rows that are taken to be normal.
         """
+        if options.get("window"):
+            raise UserError("To train on windows of samples, use `smidgen train --window`.")
         problem, labels = as_problem(X, y, cost)
         method = method or ("anomaly" if y is None else "costing")
         if y is not None and method in DETECTORS:
@@ -158,8 +161,10 @@ class Board:
     def answers(
         self, features: Matrix, progress: Progress = no_progress
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The board's `predict` and `score` for each row."""
+        """The board's `predict` and `score` for each row, or each window of samples."""
         job = self.job = self.job or self.model().job
+        if job.window and features.shape[1] == job.channels:
+            features = Windows.cut(features, job.window, job.step)
         return self._session.use_model(
             lambda: transfers.answers(self._session, job, features, progress)
         )

@@ -19,6 +19,10 @@ BUNDLES = {
     "smidgen._anomaly": "smidgen.learners.nearest smidgen.methods.anomaly",
     "smidgen._margin": "smidgen_shared.gauss smidgen.margin",
     "smidgen._regress": "smidgen.regrets smidgen.learners.regression smidgen.methods.query",
+    "smidgen._window": "smidgen.sensors.window smidgen.sensors.windowed",
+    "smidgen._log": "smidgen_shared.log_format smidgen.log",
+    "smidgen._sealed": """smidgen_shared.channel smidgen.sealed.party smidgen.sealed.pool
+        smidgen.sealed.mining""",
     "smidgen._spec": "smidgen_shared.spec smidgen_shared.layout",
     "smidgen._limits": "smidgen_shared.limits",
     "smidgen._sizes": "smidgen_shared.plan",
@@ -30,7 +34,16 @@ BUNDLES = {
         smidgen.agent.source smidgen.agent""",
 }
 
-_PUBLIC_METHODS = {"fit", "predict", "score", "explain", "save", "set_false_alarms", "learn_action"}
+_PUBLIC_METHODS = {
+    "fit",
+    "predict",
+    "score",
+    "explain",
+    "save",
+    "set_false_alarms",
+    "learn_action",
+    "update",
+}
 
 Symbol = tuple[str, str]  # a module, and a name that it defines
 

@@ -12,9 +12,9 @@ from smidgen_shared import commands
 from smidgen_shared.job import Job
 
 
-def row_values(job: Job, values: np.ndarray) -> np.ndarray:
-    """Raw rows in the type that the board takes."""
-    if job.input == "f":
+def row_values(job: Job, values: np.ndarray, samples: bool = False) -> np.ndarray:
+    """Raw rows, or the samples of windows, in the type that the board takes."""
+    if job.input == "f" or (job.window and not samples):
         return np.asarray(values, "<f4")
     check_int16(values)
     return values.astype("<i2")
@@ -43,7 +43,8 @@ def record_bytes(job: Job, rows: Rows, binned: bool) -> int:
 
 
 def value_bytes(job: Job) -> int:
-    return job.features * (2 if job.input == "h" else 4)
+    """A row for training. Windows cross as their features, which are float32."""
+    return job.features * (2 if job.input == "h" and not job.window else 4)
 
 
 def shortcut_pass(job: Job, needed: Pass) -> bytes:

@@ -57,14 +57,16 @@ def answers(
     session: Session, job: Job, features: Matrix, progress: Progress
 ) -> tuple[np.ndarray, np.ndarray]:
     rows, width = features.shape
-    if width != job.features:
-        raise UserError(f"The model takes {job.features} features, not {width}.")
+    wanted = job.window * job.channels or job.features
+    if width != wanted:
+        raise UserError(f"The model takes {wanted} features, not {width}.")
     shape = np.dtype([("class", "u1"), ("score", "<i4")])
-    session.expect("Predicting", rows * (records.value_bytes(job) + shape.itemsize))
+    session.expect("Predicting", rows * (width * np.dtype(job.input).itemsize + shape.itemsize))
     with session.command(commands.PREDICT, struct.pack("<I", rows)) as link:
         for start, values in batches(features):
             for at in range(0, len(values), _PREDICT_ROWS):
-                link.write(records.row_values(job, values[at : at + _PREDICT_ROWS]).tobytes())
+                batch = records.row_values(job, values[at : at + _PREDICT_ROWS], samples=True)
+                link.write(batch.tobytes())
                 progress(start + min(at + _PREDICT_ROWS, len(values)), rows)
         found = np.frombuffer(link.read(shape.itemsize * rows), shape)
     return found["class"].astype(np.int32), found["score"].astype(np.int32)

@@ -26,6 +26,10 @@ COMMANDS = {
     "flash": "install Smidgen on a board",
     "put": "copy a model to a board",
     "get": "copy a model or a log from a board",
+    "provision": "make the keys for sealed mining",
+    "seal": "store a sealed job on a board, and close its REPL",
+    "relay": "carry messages between a sealed board and its parties",
+    "party": "take part in sealed mining, and print the alerts",
 }
 
 

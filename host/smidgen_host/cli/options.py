@@ -43,10 +43,16 @@ def add_columns(parser: ArgumentParser) -> None:
 
 
 def add_problem(parser: ArgumentParser) -> None:
-    """The table, its columns and its costs: what `reading.read_problem` needs."""
+    """The table, its columns and its costs: what `reading.Source` needs."""
     add_columns(parser)
     parser.add_argument("--normal", metavar="CLASS", help="the class that a detector learns from")
     parser.add_argument("--group", metavar="COL", help="the recording or person of each row")
+    parser.add_argument(
+        "--window", type=int, metavar="N", help="rows are raw samples: N to a window"
+    )
+    parser.add_argument(
+        "--step", type=int, metavar="N", help="between windows (default: half of one)"
+    )
     group = parser.add_argument_group("costs")
     costs = group.add_mutually_exclusive_group()
     costs.add_argument(

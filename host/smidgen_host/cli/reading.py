@@ -14,6 +14,7 @@ from smidgen_host.cli.costs import (
     cost_matrix,
     taken_costs,
 )
+from smidgen_host.cli.windowing import in_windows, log_columns
 from smidgen_host.errors import UserError
 from smidgen_host.names import Names
 from smidgen_host.problem import DETECTOR_CLASSES, DETECTORS, Problem, matrix_prices
@@ -80,13 +81,27 @@ class Source:
         self.detects = self.method in DETECTORS
         self._check_roles()
         roles = [args.label, args.action, args.group, getattr(args, "time", None)]
-        roles += self.cost_columns
+        roles += self.cost_columns + log_columns(self.table)
         if self.by_action:
             costs, actions = self._actions(self.table)
             columns, self.left_out = choose_inputs(self.table, args, roles)
             names = Names(tuple(columns), tuple(actions))
-            self.problem = Problem.of_actions(self.table.matrix(columns), costs, names)
-            return
+            problem = Problem.of_actions(self.table.matrix(columns), costs, names)
+        else:
+            problem = self._labelled(roles)
+        self.problem, self._table_rows = self._windowed(problem, self.table)
+
+    def _windowed(self, problem: Problem, table: Table) -> tuple[Problem, np.ndarray | slice]:
+        """The problem to learn from, and the table's row for each of its rows."""
+        args = self.args
+        if args.window is not None:
+            return in_windows(problem, table, args.window, args.step, args.group)
+        if args.step is not None:
+            raise UserError("--step needs --window.")
+        return problem, slice(None)
+
+    def _labelled(self, roles: Sequence[str | None]) -> Problem:
+        args = self.args
         labels, classes = (
             self._anomalies(self.table) if self.detects else self._classes(self.table, args.label)
         )
@@ -95,12 +110,14 @@ class Source:
         costs = self._costs(self.table, labels)
         columns, self.left_out = choose_inputs(self.table, args, roles)
         rows = Rows(self.table.matrix(columns), labels, costs)
-        self.problem = Problem(rows, Names(tuple(columns), tuple(classes)), self.matrix)
+        return Problem(rows, Names(tuple(columns), tuple(classes)), self.matrix)
 
     def split(self) -> tuple[Problem, Problem, str]:
         """Rows to train on, rows to test on, and how they were chosen."""
         if self.args.test:
-            return self.trainable(self.problem), self._test_file(), f"the rows of {self.args.test}"
+            table = read_table(self.args.test)
+            test = self._windowed(self._test_file(table), table)[0]
+            return self.trainable(self.problem), test, f"the rows of {self.args.test}"
         held_out, how = self._held_out()
         if held_out.all() or not held_out.any():
             raise UserError(f"{self.table.path} has too few rows to hold out {how}. Give --test.")
@@ -138,10 +155,18 @@ class Source:
             raise UserError(f"Every row took the action {actions[0]!r}, so there is no choice.")
         return taken_costs(table, self.cost_columns[0], taken, len(actions)), actions
 
+    def _labels(
+        self, table: Table, column: str, known: Sequence[str] | None = None
+    ) -> tuple[np.ndarray, list[str]]:
+        """Raw samples may be unlabelled in places."""
+        if self.args.window and not self.by_action:
+            return table.labels(column, known)
+        return complete_labels(table, column, known)
+
     def _classes(
         self, table: Table, column: str, known: Sequence[str] | None = None
     ) -> tuple[np.ndarray, Sequence[str]]:
-        labels, classes = complete_labels(table, column, known)
+        labels, classes = self._labels(table, column, known)
         if known and len(classes) > len(known):
             row = int(np.argmax(labels >= len(known)))
             raise UserError(
@@ -158,7 +183,7 @@ class Source:
         """1 for each row that its label calls anything but normal."""
         if not self.args.label:
             return np.zeros(len(table), np.int8), DETECTOR_CLASSES
-        codes, classes = complete_labels(table, self.args.label)
+        codes, classes = self._labels(table, self.args.label)
         names = [self.args.normal] if self.args.normal else _NORMAL_NAMES
         normal = {match_label(name, classes) for name in names} - {None}
         if len(normal) > 1 or (not normal and table is self.table):
@@ -166,7 +191,9 @@ class Source:
                 f"Which of {', '.join(classes[:12])} in {table.find(self.args.label)!r} is normal? "
                 "Name it with --normal."
             )
-        return (codes != next(iter(normal), -1)).astype(np.int8), DETECTOR_CLASSES
+        return np.where(codes < 0, -1, codes != next(iter(normal), -1)).astype(
+            np.int8
+        ), DETECTOR_CLASSES
 
     def _prices(self, classes: Sequence[str]) -> np.ndarray:
         if self.matrix is None:
@@ -179,8 +206,8 @@ class Source:
         costs = cost_column(table, self.args.cost) if self.args.cost else self.prices[labels]
         return costs[:, None]
 
-    def _test_file(self) -> Problem:
-        table, names = read_table(self.args.test), self.problem.names
+    def _test_file(self, table: Table) -> Problem:
+        names = self.problem.names
         if self.by_action:
             costs = self._actions(table, names.classes)[0]
             return Problem.of_actions(table.matrix(names.columns), costs, names)
@@ -198,19 +225,21 @@ class Source:
         if way == "group":
             if not args.group:
                 raise UserError("--split group needs --group COL.")
-            groups = complete_labels(self.table, args.group)[0]
+            groups = complete_labels(self.table, args.group)[0][self._table_rows]
             how = f"a random {share:.0%} of the groups in {self.table.find(args.group)}"
             return splits.by_group(groups, share, args.seed), how
         labels = self.problem.rows.labels
-        if way == "time" or (way is None and clocks):
+        if way == "time" or (way is None and (clocks or args.window)):
             # Neighbouring rows are near copies, so a shuffle would test on what it learned.
             times, order = self._times(args.time or (clocks[0] if len(clocks) == 1 else None))
-            held_out = splits.latest(times, share)
-            lacking = len(np.unique(labels[~held_out])) < len(self.problem.names.classes)
+            times = times[self._table_rows]
+            held_out, of_what = splits.latest(times, share), ""
+            lacking = len(np.unique(labels[~held_out])) < len(np.unique(labels))
             if way is None and lacking and not self.detects and not self.by_action:
-                say("The earlier rows lack a class, so this splits at random, which may flatter.")
-            else:
-                return held_out, f"the last {share:.0%} in {order} (--split changes this)"
+                of_what = " of each class"  # since the earlier rows lack one
+                for label in np.unique(labels):
+                    held_out[labels == label] = splits.latest(times[labels == label], share)
+            return held_out, f"the last {share:.0%}{of_what} in {order} (--split changes this)"
         return splits.at_random(labels, share, args.seed), f"a random {share:.0%} of each class"
 
     def _times(self, column: str | None) -> tuple[np.ndarray, str]:

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from importlib import import_module
+from pathlib import Path
 
 from smidgen_host.cli import options
 
@@ -11,6 +12,7 @@ DEMOS = {
     "anomaly": "learn what is normal, and explain what is not",
     "sensor": "watch a simulated pump's vibration, with no host",
     "fleet": "learn a rare fault across machines from a handful of labels",
+    "sealed": "three parties find what none can see alone, without sharing data",
 }
 
 
@@ -18,6 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     described = "; ".join(f"{name}: {summary}" for name, summary in DEMOS.items())
     parser.add_argument("name", nargs="?", default="costs", choices=list(DEMOS), help=described)
     options.add_device(parser, "unix")
+    parser.add_argument(
+        "--capture", type=Path, metavar="FILE", help="sealed: save the relay's bytes"
+    )
 
 
 def run(args: Namespace) -> int:

@@ -8,11 +8,12 @@ import numpy as np
 from smidgen_host.cli import options
 from smidgen_host.cli.answers import cell, print_answers
 from smidgen_host.cli.commands.threshold import adjust_detector
+from smidgen_host.cli.windowing import cut_table, log_columns
 from smidgen_host.errors import UserError
 from smidgen_host.model_file import SavedModel, load
 from smidgen_host.names import Names
 from smidgen_host.reference.rows import batches
-from smidgen_host.tables import Column, Table, read_table
+from smidgen_host.tables import Column, Table, match_label, read_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--explain", action="store_true", help="add a column: the inputs to blame for each alarm"
     )
+    parser.add_argument("--group", metavar="COL", help="the recording, which no window spans")
     options.add_false_alarms(parser, "default: the model's own")
 
 
@@ -31,7 +33,11 @@ def run(args: Namespace) -> int:
         adjust_detector(model, args)
     table = read_table(args.data)
     names = model.names or _by_position(model, table)
-    features = table.matrix(names.columns)
+    features, job = table.matrix(names.columns), model.job
+    if job.window:
+        remembered = names.group and match_label(names.group, table.names) is not None
+        group = args.group or (names.group if remembered else None)
+        features = cut_table(table, features, job.window, job.step, group).features()
     if args.header:
         print("prediction,score" + ",because" * args.explain)
     for _, values in batches(features):
@@ -48,8 +54,9 @@ def run(args: Namespace) -> int:
 
 def _reasons(model: SavedModel, names: Names, values: np.ndarray, alarms: np.ndarray) -> list[str]:
     reasons, flagged = [""] * len(values), np.flatnonzero(alarms)
+    titles = names.feature_names(model.job)
     for row, features in zip(flagged, model.explain(values[flagged]), strict=True):
-        reasons[row] = "; ".join(names.columns[feature].name for feature in features)
+        reasons[row] = "; ".join(titles[feature] for feature in features)
     return reasons
 
 
@@ -57,7 +64,7 @@ def _by_position(model: SavedModel, table: Table) -> Names:
     """A model that a board trained knows no names, so the table must hold just its inputs."""
     job = model.job
     inputs = job.channels or job.features
-    columns = [Column(name) for name in table.names]
+    columns = [Column(name) for name in table.names if name not in log_columns(table)]
     if len(columns) != inputs:
         raise UserError(
             f"This model has no column names, so {table.path} must hold just its {inputs} inputs, "

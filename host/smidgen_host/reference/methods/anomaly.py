@@ -43,6 +43,8 @@ class Anomaly(Detector):
 
     def calibration_scores(self, numbers: np.ndarray, keys: np.ndarray) -> np.ndarray:
         """Leave each row out of the members that hold it, which its draws tell."""
+        if self.block:  # no member holds it
+            return self.alarm.score(keys)
         holds_row = [
             priorities(draw(self.key(SAMPLING, member), numbers), np.array(UNIT_WEIGHT)) > cutoff
             for member, cutoff in enumerate(self.cutoffs)

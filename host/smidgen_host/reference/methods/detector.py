@@ -10,7 +10,7 @@ from smidgen_host.reference.fixed import DRAW_MASK, NEVER, UNIT_WEIGHT, draw
 from smidgen_host.reference.rows import MISSING, TOP, to_keys
 from smidgen_host.reference.training import CALIBRATING, Pass, Trainer
 from smidgen_shared.plan import schedule
-from smidgen_shared.rates import MOST_SCORE, TOP_SCORES, alarm_limit, calibration_cutoff
+from smidgen_shared.rates import MOST_SCORE, TOP_SCORES, alarm_limit, calibration_block, calibration_cutoff
 
 _MANY_CODES = to_keys(np.array([30]))[0]  # with as many, a new one is no surprise
 
@@ -18,17 +18,23 @@ _MANY_CODES = to_keys(np.array([30]))[0]  # with as many, a new one is no surpri
 class Detector(Trainer):
     most_held_out = DRAW_MASK
     cutoff = -1  # rows whose draw is at most this calibrate the threshold
+    block = 0
 
     def fit(self) -> Iterator[Pass]:
-        self.cutoff = calibration_cutoff(len(self.rows), self.most_held_out)
+        self.block = calibration_block(self.job, len(self.rows))
+        self.cutoff = calibration_cutoff(len(self.rows), self.block, self.most_held_out)
         yield from super().fit()
-        numbers = np.flatnonzero(self.held_out(len(self.rows)))
+        numbers = np.flatnonzero(self.calibrates(len(self.rows)))
         needed = self.raw_pass(numbers, len(self.rows))
         self._become_ready(self.calibration_scores(numbers, to_keys(needed.values)))
         yield needed
 
+    def calibrates(self, rows: int) -> np.ndarray:
+        drawn = draw(self.key(CALIBRATING, 0), np.arange(rows)).view(np.int32) <= self.cutoff
+        return drawn & self.held_out(rows) if self.block else drawn
+
     def held_out(self, rows: int) -> np.ndarray:
-        return draw(self.key(CALIBRATING, 0), np.arange(rows)).view(np.int32) <= self.cutoff
+        return np.arange(rows) // self.block % 3 == 1 if self.block else self.calibrates(rows)
 
     def calibration_scores(self, numbers: np.ndarray, keys: np.ndarray) -> np.ndarray:
         return self.alarm.score(keys)
@@ -77,10 +83,11 @@ class Detector(Trainer):
         return self.model.alarm
 
     def weights(self, span: range) -> np.ndarray:
-        return np.broadcast_to(np.int32(UNIT_WEIGHT), len(span))
+        weights = self.survey_weights(span)
+        return np.where(self.held_out(len(span)), NEVER, weights) if self.block else weights
 
     def survey_weights(self, span: range) -> np.ndarray:
-        return Detector.weights(self, span)
+        return np.broadcast_to(np.int32(UNIT_WEIGHT), len(span))
 
     def can_fit(self, span: range) -> bool:
         return True

@@ -5,9 +5,12 @@ from pathlib import Path
 from smidgen_host.errors import UserError
 
 from ..cells import Source
+from .log import is_log, open_log
 
 
 def open_source(path: Path) -> Source:
+    if is_log(path):  # whatever it is called
+        return open_log(path)
     # Imported here so that a CSV file does not pay for the Parquet and Excel libraries.
     match Path(path.name.lower().removesuffix(".gz")).suffix:
         case ".parquet" | ".pq":

@@ -1,0 +1,1 @@
+"""From a sensor to an alert, with no computer attached."""
