@@ -1,0 +1,1 @@
+"""Sealed mining: the terms, the parties and the relay. See docs/sealed.md."""
