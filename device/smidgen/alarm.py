@@ -7,7 +7,7 @@ from smidgen.floats import exponent, scaled
 from smidgen.words import copy_words
 from smidgen_shared.buffers import new_buffer
 from smidgen_shared.job import Job
-from smidgen_shared.rates import MOST_SCORE, stored_rate, threshold
+from smidgen_shared.rates import MOST_SCORE, adjusted_rate, threshold
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class Alarm:
         self.threshold = threshold(self.calibration, self.job.false_alarms)
 
     def set_false_alarms(self, rate: float) -> None:
-        self.job.false_alarms = stored_rate(rate)
+        self.job.false_alarms = adjusted_rate(self.job, rate)
         self.refresh()
 
     def decide(self) -> int:

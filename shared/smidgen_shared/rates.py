@@ -16,6 +16,12 @@ def stored_rate(rate: float) -> int:
     return int(rate * RATE_UNIT + 0.5)
 
 
+def adjusted_rate(job: "Any", rate: float) -> int:
+    if job.method == "imported":
+        raise ValueError("false_alarms cannot change in an imported model, which has one threshold")
+    return stored_rate(rate)
+
+
 def threshold(calibration: "Any", rate: int) -> int:
     """`calibration` is a count of rows and then their top scores. Alarm above what this returns.
 

@@ -9,7 +9,7 @@ from smidgen_host.errors import UserError
 from smidgen_host.names import Names
 from smidgen_host.problem import Problem
 from smidgen_host.reference.rows import Rows
-from smidgen_host.tables.columns import Column
+from smidgen_host.tables.columns import Column, positional_names
 
 
 def as_features(X: ArrayLike) -> np.ndarray:
@@ -31,6 +31,6 @@ def as_problem(X: Any, y: ArrayLike | None, cost: ArrayLike) -> tuple[Problem, n
         raise UserError("A cost must be a finite number, zero or more.")
     classes, labels = np.unique(np.asarray(y), return_inverse=True)
     classes = np.arange(2) if detects else classes
-    titles = getattr(X, "columns", [f"x{at}" for at in range(width)])
+    titles = getattr(X, "columns", positional_names(width))
     names = Names(tuple(Column(str(title)) for title in titles), tuple(map(str, classes)))
     return Problem(Rows(features, labels, costs[:, None].copy()), names), classes

@@ -14,7 +14,7 @@ from smidgen_host.reference.ensembles.table import Table
 from smidgen_host.reference.rows import to_keys
 from smidgen_host.tables.columns import Matrix
 from smidgen_shared.job import Job
-from smidgen_shared.rates import stored_rate
+from smidgen_shared.rates import adjusted_rate
 
 _BATCH_CELLS = 1 << 20
 
@@ -47,7 +47,7 @@ class Model:
 
     def set_false_alarms(self, rate: float) -> None:
         """Move a detector's threshold, with no retraining."""
-        self._detector().job.false_alarms = stored_rate(rate)
+        self._detector().job.false_alarms = adjusted_rate(self.job, rate)
 
     def _detector(self) -> Alarm:
         if not self.alarm:
