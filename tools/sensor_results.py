@@ -30,7 +30,7 @@ def run(model, smoother, sample):
     return alerts
 
 model = smidgen.Anomaly(3, window=64, input="int16", drift=True)
-smoother, sample = smidgen.Smoother(), array("h", range(3))
+smoother, sample, alerts = smidgen.Smoother(), array("h", range(3)), 0
 micropython.heap_lock()
 alerts = run(model, smoother, sample)
 micropython.heap_unlock()
