@@ -74,7 +74,7 @@ def _forest(model: Model, form: str | None) -> Module | None:
     if source := table_form.source(job, trees):
         return Module("table", source)
     if form:
-        raise UserError("This forest does not fit the table form's 64 KB. Leave out --form.")
+        raise UserError("This forest does not fit the table form's 256 KB. Leave out --form.")
     return None
 
 

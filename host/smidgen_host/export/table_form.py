@@ -1,7 +1,7 @@
 """The table form: a forest as data, and a short viper loop that walks several trees abreast.
 
 The walk has no branch that depends on the row, so a processor overlaps the trees. Records are
-16-bit words, and name each other by byte offset:
+16-bit words, and name each other by offset, in bytes or in a large table in fours of them:
 
     int16 split    next if not above, next if above, feature, rank
     float32 split  next if outside, if inside, if missing, feature, high (32), count (32)
@@ -31,12 +31,16 @@ class _Place:
 
 def source(job: Job, trees: list[RawTree]) -> str | None:
     """None for a forest whose offsets or votes pass 16 bits."""
+    return _source(job, trees, shift=0) or _source(job, trees, shift=2)
+
+
+def _source(job: Job, trees: list[RawTree], shift: int) -> str | None:
     groups = -(-len(trees) // (_TWO_CLASS_WALKERS if job.classes == 2 else len(_WALKERS)))
     width = -(-len(trees) // groups)
     idle = RawTree([(0,) * job.classes])
     trees = [*trees, *[idle] * (groups * width - len(trees))]
     group_format = struct.Struct(f"<HxxI{width}H{2 * (width % 2)}x")
-    records = _Records(job, groups * group_format.size)
+    records = _Records(job, groups * group_format.size, shift)
     try:
         walks = [(records.add(tree), int(tree.leaves.max())) for tree in trees]
         walks.sort(key=lambda walk: walk[0].depth)  # a group is as slow as its deepest tree
@@ -47,21 +51,19 @@ def source(job: Job, trees: list[RawTree]) -> str | None:
             heads += group_format.pack(roots[-1].depth, rest, *(root.offset for root in roots))
     except struct.error:
         return None
-    body = _walk(job, _WALKERS[:width], group_format.size, sum(reach for _, reach in walks))
+    body = _walk(job, _WALKERS[:width], group_format.size, sum(r for _, r in walks), shift)
     return predict_module(job, body, aligned_bytes("_TABLE", heads + records.data + _PADDING))
 
 
-def _walk(job: Job, walkers: str, group_bytes: int, reach: int) -> Iterator[str]:
+def _walk(job: Job, walkers: str, group_bytes: int, reach: int, shift: int) -> Iterator[str]:
     votes = [f"v{label}" for label in range(job.classes)]
     first_vote = 4 if job.input == "f" else 3
     yield "table = group = int(ptr8(_TABLE))"
     yield from (f"{vote} = 0" for vote in votes)
     yield "while True:"
-    loop = [
-        f"{w} = ptr16(table + ptr16(group)[{_GROUP_HEAD + at}])" for at, w in enumerate(walkers)
-    ]
+    loop = [_move(w, f"ptr16(group)[{at}]", shift) for at, w in enumerate(walkers, _GROUP_HEAD)]
     loop += ["depth = ptr16(group)[0]", "while depth:", "    depth -= 1"]
-    loop += indented(line for walker in walkers for line in _step(job, walker))
+    loop += indented(line for walker in walkers for line in _step(job, walker, shift))
     for at, vote in enumerate(votes, first_vote):
         loop.append(f"{vote} += " + " + ".join(f"{walker}[{at}]" for walker in walkers))
     loop += ["rest = ptr32(group)[1]", f"group += {group_bytes}"]
@@ -76,22 +78,26 @@ def _walk(job: Job, walkers: str, group_bytes: int, reach: int) -> Iterator[str]
     yield from indented(loop)
 
 
-def _step(job: Job, node: str) -> list[str]:
+def _step(job: Job, node: str, shift: int) -> list[str]:
     if job.input == "h":
-        return [f"{node} = ptr16(table + {node}[int(x[{node}[2]] ^ 0x8000 > {node}[3])])"]
+        return [_move(node, f"{node}[int(x[{node}[2]] ^ 0x8000 > {node}[3])]", shift)]
     inside = f"uint(ptr32({node})[2] - bits) < uint(ptr32({node})[3])"
     return [
         f"bits = x[{node}[3]]",
-        f"if magnitude & bits <= inf: {node} = ptr16(table + {node}[int({inside})])",
-        f"else: {node} = ptr16(table + {node}[2])",
+        f"if magnitude & bits <= inf: {_move(node, f'{node}[int({inside})]', shift)}",
+        f"else: {_move(node, f'{node}[2]', shift)}",
     ]
+
+
+def _move(node: str, offset: str, shift: int) -> str:
+    return f"{node} = ptr16(table + {f'({offset} << {shift})' if shift else offset})"
 
 
 class _Records:
     """Equal leaves and subtrees are stored once."""
 
-    def __init__(self, job: Job, start: int) -> None:
-        self.floats, self.start = job.input == "f", start
+    def __init__(self, job: Job, start: int, shift: int) -> None:
+        self.floats, self.start, self.shift = job.input == "f", start, shift
         self.data = bytearray()
         self.known: dict[bytes | Votes, int] = {}
 
@@ -108,8 +114,8 @@ class _Records:
         return places[-1]
 
     def _leaf(self, votes: Votes) -> _Place:
-        words = (*[self.start + len(self.data)] * (2 + self.floats), 0, *votes)
-        padding = 2 * (len(words) % 2) * self.floats
+        words = (*[self._next_offset()] * (2 + self.floats), 0, *votes)
+        padding = 2 * (len(words) % 2) * bool(self.floats or self.shift)
         return _Place(self._store(votes, struct.pack(f"<{len(words)}H{padding}x", *words)), 0)
 
     def _int16_split(self, split: Split, outside: _Place, inside: _Place, _: _Place) -> _Place:
@@ -137,6 +143,9 @@ class _Records:
 
     def _store(self, identity: bytes | Votes, record: bytes) -> int:
         if identity not in self.known:
-            self.known[identity] = self.start + len(self.data)
+            self.known[identity] = self._next_offset()
             self.data += record
         return self.known[identity]
+
+    def _next_offset(self) -> int:
+        return self.start + len(self.data) >> self.shift

@@ -13,7 +13,10 @@ from smidgen_host.board.examples import covering_pairs, example
 from smidgen_host.board.repl import Repl
 from smidgen_host.export import FORMS, export
 from smidgen_host.model_file import SavedModel
+from smidgen_host.problem import make_job
+from smidgen_host.reference.rows import Rows
 from smidgen_host.reference.training import fit
+from smidgen_host.windows import Windows
 from tools.harness.availability import unix_interpreter
 
 
@@ -46,6 +49,23 @@ def test_an_imported_isolation_forest(i386, answers):
     rows = np.random.default_rng(0).standard_t(3, (500, 4)).astype(np.float32)
     model = from_sklearn(IsolationForest(n_estimators=10, random_state=0).fit(rows))
     assert answers(i386, export(model), rows) == model.predict(rows).tolist()
+
+
+@pytest.mark.parametrize(("method", "input"), [("costing", "h"), ("anomaly", "f")])
+def test_a_windowed_model_takes_samples(i386, answers, method, input):
+    random = np.random.default_rng(0)
+    shaking = np.arange(4000) // 200 % 2
+    samples = (random.normal(size=(4000, 2)) * (100 + 900 * shaking[:, None])).astype(input)
+    windows = Windows.cut(samples.astype(np.float32), 16, 8)
+    labels = shaking[windows.starts]
+    job = make_job(method, 2, 2, 32768, window=16, step=8, input=input, rounds=4)
+    taught = labels == 0 if job.false_alarms else labels >= 0
+    rows = Rows(windows.features()[taught], labels[taught], np.ones((taught.sum(), 1), np.float32))
+    model = SavedModel(fit(job, rows))
+    expected = [None] * len(samples)
+    expected[15::8] = model.predict(windows.features()).tolist()
+    assert set(expected) == {None, 0, 1}
+    assert answers(i386, export(model), samples) == expected
 
 
 def test_only_what_is_reached_is_kept():

@@ -82,8 +82,20 @@ def test_stopping_early_changes_no_answer(i386, answers, digits, form, classes):
     assert answers(i386, module, rows, compiled=True) == model.predict(rows).tolist()
 
 
+@pytest.mark.parametrize("input", VALUES)
+def test_a_table_past_64_kb(i386, answers, digits, input):
+    model, rows = imported(digits, 50, 9), digits[0][:, ::-1].astype(input)
+    module = export(model, input, "table")
+    assert len(module.compiled(i386.arch)) > 75_000
+    assert answers(i386, module, rows, compiled=True) == model.predict(rows).tolist()
+
+
 def test_the_form_follows_the_size(digits):
-    small, medium, large = imported(digits, 4, 4), imported(digits, 10, 6), imported(digits, 40, 20)
+    small, medium, large = (
+        imported(digits, 4, 4),
+        imported(digits, 10, 6),
+        imported(digits, 200, 20),
+    )
     assert [export(model).form for model in (small, medium, large)] == list(FORMS)
     assert export(small).machine_code("xtensawin") <= MOST_CODE
     assert export(medium, form="code").machine_code("xtensawin") > MOST_CODE
