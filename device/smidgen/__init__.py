@@ -123,7 +123,7 @@ def staged(stage: "Callable[..., Any]", *arguments: "Any") -> "Any":
     finally:
         gc.threshold(threshold)
         # The host's linker makes these bundles. An install from source has none to unload.
-        bundles = "_spec _limits _sizes _scratch _read _files _requests registry"
+        bundles = "_spec _limits _sizes _scratch _read _write _files _requests registry"
         for name in bundles.split():
             sys.modules.pop("smidgen." + name, None)
             globals().pop(name, None)

@@ -53,4 +53,6 @@ def log_cost(bits: ptr32) -> int:
     exponent = cost >> 23 & 0xFF
     if exponent == 0:
         return _NEVER
+    if cost & 0x7FFFFF == 0:
+        return (exponent + 23) * _OCTAVE
     return (exponent - 6) * _OCTAVE + int(log2((cost & 0x7FFFFF | 0x800000) << 6))

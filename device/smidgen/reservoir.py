@@ -25,6 +25,7 @@ class Reservoir:
         self.priorities = memory["priorities"]
         self.numbers = memory["numbers"]
         self.entries = memory["entries"]
+        self._hot = self.priorities, self.numbers, self.entries
         self.unit = 1  # the weight of one ordinary row
         self.open(0, 1, 0)
 
@@ -36,17 +37,10 @@ class Reservoir:
     @micropython.viper
     def offer(self, number: int, weight: int, label: int) -> int:
         """Return the slot in which to store this row, or -1. Numbers must rise."""
-        spare = weight - int(self.needed(number))
-        return int(self._admit(int(self.floor) + spare, number, label)) if spare >= 0 else -1
-
-    @micropython.viper
-    def needed(self, number: int) -> int:
-        """The least log weight with which this row gets in."""
-        return int(self.floor) - 30 * _OCTAVE + int(log2(int(draw(self.key, number)) | 1))
-
-    @micropython.viper
-    def _admit(self, priority: int, number: int, label: int) -> int:
-        priorities, numbers, entries = self.priorities, self.numbers, self.entries
+        priority = weight + 30 * _OCTAVE - int(log2(int(draw(self.key, number)) | 1))
+        if priority < int(self.floor):
+            return -1
+        priorities, numbers, entries = self._hot
         size = int(self.size)
         capacity = int(self.capacity)
         at = size if size < capacity else 0
@@ -61,6 +55,10 @@ class Reservoir:
             _settle(priorities, numbers, entries, capacity, at >> 1)
             self.floor = ptr32(priorities)[0] + 1
         return slot
+
+    def needed(self, number: int) -> int:
+        """The least log weight with which this row gets in."""
+        return self.floor - 30 * _OCTAVE + log2(draw(self.key, number) | 1)
 
     def thin(self, sample: int) -> None:
         """Drop the runner-up, or a third of rows that all fit. The last one dropped sets Z."""

@@ -26,17 +26,20 @@ class Reader:
         self.keys = new_buffer(4, 2 * features)
         self.shorts = new_buffer(2, features) if typecode == "h" else None
         self.view = memoryview(self.shorts or self.bits)
+        # Unpacking a tuple is quicker than looking up each attribute, so hot paths keep one.
+        self._hot = self.view, EVERYTHING, self.shorts, self.bits, self.keys, features
 
     @micropython.viper
     def read(self, row: object):
+        view, everything, shorts, bits, keys, features = self._hot
         try:
-            self.view[EVERYTHING] = row  # refuses another length or item size
+            view[everything] = row  # refuses another length or item size
         except Exception:
             self.refuse()
-        if self.shorts:
-            _widen(self.shorts, self.bits, self.features)
-            wholes_to_floats(self.bits, self.features)
-        to_keys(self.bits, self.keys, self.features)
+        if shorts:
+            _widen(shorts, bits, features)
+            wholes_to_floats(bits, features)
+        to_keys(bits, keys, features)
 
     def refuse(self) -> None:
         kind = "h" if self.shorts else "f"
@@ -46,19 +49,23 @@ class Reader:
 @micropython.viper
 def to_keys(bits: ptr32, keys: ptr32, count: int):
     """A key is 2**31 plus or minus the float's magnitude, so that -0.0 equals 0.0."""
-    zero = uint(1) << 31
-    magnitudes = int(zero - 1)
+    zero = 1
+    zero <<= 31
+    magnitudes = zero - 1
     infinity = magnitudes ^ _MANTISSA_MASK
-    for at in range(count):
-        value = bits[at]
-        magnitude = value & magnitudes
-        if magnitude > infinity:
-            keys[at] = 0
-            keys[at + count] = zero | magnitudes
+    second = count
+    while count:
+        count -= 1
+        value = bits[count]
+        negative = value >> 31 & 1  # signs are hard to predict, so no branch tests them
+        value &= magnitudes
+        if value > infinity:
+            keys[count] = 0
+            keys[count + second] = zero | magnitudes
         else:
-            key = zero + magnitude if magnitude == value else zero - magnitude
-            keys[at] = key
-            keys[at + count] = key
+            value = zero + (value ^ 0 - negative) + negative
+            keys[count] = value
+            keys[count + second] = value
 
 
 @micropython.viper

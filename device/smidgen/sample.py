@@ -39,8 +39,10 @@ def histogram(
     classes: int,
 ):
     """Put the weight of each bin and class of the feature at `column` in `cells`."""
-    for cell in range(bins * classes):
-        cells[cell] = 0
+    cell = bins * classes
+    while cell:  # bins come in eights
+        cell -= 4
+        cells[cell] = cells[cell + 1] = cells[cell + 2] = cells[cell + 3] = 0
     shift = column & 7
     column >>= 3
     bins -= 1

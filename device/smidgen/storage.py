@@ -5,13 +5,11 @@ from micropython import const
 from smidgen import create
 from smidgen.model import Model
 from smidgen.spare import locate, replace
-from smidgen_shared import container
-from smidgen_shared.layout import layout
+from smidgen.writing import write
 from smidgen_shared.spec import choose, pack
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any, BinaryIO
 
     from smidgen_shared.job import Job
@@ -61,24 +59,6 @@ def _check_room(job: "Job", code: "Any", used: int) -> None:
         raise ValueError("damaged model: its trees do not fit its settings")
 
 
-def write(model: Model, put: "Callable[[Any], Any]") -> None:
-    """Pass a model's file to `put` in pieces."""
-    if not model.ready:
-        raise ValueError("the model is still warming up, so there is nothing to save")
-    spec = pack(model.job)
-    sections: list[tuple[str, Any, int]] = [("SPEC", spec, 4 * len(spec))]
-    unloaded = _unloaded(model)
-    for tag, item_bytes, count in layout(model.job, True):
-        if tag in model.memory:
-            count = count or model.ensemble.used
-            sections.append((tag, memoryview(model.memory[tag])[:count], count * item_bytes))
-        elif tag in unloaded:
-            sections.append(unloaded.pop(tag))
-        else:
-            raise ValueError("the model's own file has changed: load it with learn=True to save it")
-    container.write(put, sections + [unloaded[tag] for tag in sorted(unloaded)])
-
-
 def save(model: Model, path: str) -> None:
     replace(path, lambda put: write(model, put))
     if model.origin:
@@ -86,7 +66,7 @@ def save(model: Model, path: str) -> None:
             model.origin = (path, _checksum(file))
 
 
-def _unloaded(model: Model) -> "dict[str, tuple[str, bytes, int]]":
+def unloaded_sections(model: Model) -> "dict[str, tuple[str, bytes, int]]":
     """Sections that stayed in the model's file to save memory, such as the names of columns."""
     sections = {}
     if model.origin:

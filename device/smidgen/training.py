@@ -28,11 +28,14 @@ _FITTING = const(2)
 _CHECKING = const(3)
 _DONE = const(4)
 
+_SEQUENCES = (tuple, list)
+
 
 class Trainer(Model):
     """Subclasses give the acceptance weight. Everything is allocated here, once."""
 
     by_cost = False  # whether a kept row counts by its acceptance weight
+    same_offers = False  # whether every round offers the same rows
     mixed_classes = True  # whether a member needs rows of two classes
 
     def __init__(
@@ -45,9 +48,12 @@ class Trainer(Model):
         self.kinds = kinds_of(job)
         self.reservoir = Reservoir(memory)
         self.learner = make_learner(job, memory, self.reservoir, self.kinds)
+        edges, keys = memory.get("EDGE"), self.reader.keys
+        self._hot = edges, keys, self.kinds, job.bins, memory["sample"], job.sample + 1
         self.costs = array("I", (job.z,))  # float32 bits of the current row's cost
         self._z = max(0, log_cost(self.costs))
         self._survey_schedule, self._round_schedule = pauses
+        self.rows_in_place = False
         self._survey_rows = survey_rows
         self._steps = self._work(self.learner.steps())
         self._restart()
@@ -76,10 +82,17 @@ class Trainer(Model):
             self._open(_CHECKING)  # a bad source must not cost the model that is here
             self._read(source)
         self._restart()
-        while self.phase == _SURVEY or self.job.trained < self.job.rounds:
-            self._read(source)
-            self._spend(_DRAW_MASK)
-            self._commit()
+        # If every row of a list fits, each lands in the slot that holds it from the last round.
+        steady = self.same_offers and not self._z and isinstance(source, _SEQUENCES)
+        try:
+            while self.phase == _SURVEY or self.job.trained < self.job.rounds:
+                self._read(source)
+                fits = self.reservoir.offered <= self.job.sample
+                self.rows_in_place = steady and fits and self.phase == _SAMPLING
+                self._spend(_DRAW_MASK)
+                self._commit()
+        finally:
+            self.rows_in_place = False
         return self
 
     def _read(self, source: "Any") -> None:
@@ -99,9 +112,15 @@ class Trainer(Model):
     @micropython.viper
     def _feed(self, rows):
         number = 0
+        sequences = _SEQUENCES
         for item in rows:
             if item:  # None is a gap between recordings, which matters only to windows
-                self.present(number, self.take_item(item))
+                size = int(len(item)) if isinstance(item, sequences) else 0
+                if size == 3:
+                    label = self.take(item[0], item[1], item[2])
+                else:
+                    label = self.take(item[0], item[1], 1) if size == 2 else self.take_alone(item)
+                self.present(number, label)
                 number = number + 1 & _DRAW_MASK
 
     def learn(self, row: object, label: "Any" = None, cost: "Any" = 1) -> None:
@@ -129,12 +148,9 @@ class Trainer(Model):
         """Check one of the caller's rows and make it the current one. Return its label."""
         raise NotImplementedError
 
-    @micropython.viper
-    def take_item(self, item):
-        size = int(len(item))
-        if size < 2 or size > 3:
-            raise ValueError("a source must give (row, label) or (row, label, cost)")
-        return self.take(item[0], item[1], item[2]) if size == 3 else self.take(item[0], item[1], 1)
+    def take_alone(self, item: object) -> int:
+        """Take an item of a source that has no label beside it."""
+        raise ValueError("a source must give (row, label) or (row, label, cost)")
 
     def weight(self, number: int) -> int:
         """The current row's log acceptance weight, or -1 if it must not be kept."""
@@ -158,7 +174,7 @@ class Trainer(Model):
         elif label != int(self._first_label):
             self._mixed = True
         slot = int(reservoir.offer(number, weight, label))
-        if slot >= 0 and phase != _CHECKING:
+        if slot >= 0 and phase != _CHECKING and not self.rows_in_place:
             self.store(slot)
 
     present = offer  # of each row that the caller gives; a method may make more offers of it
@@ -171,19 +187,11 @@ class Trainer(Model):
 
     @micropython.viper
     def store(self, slot: int):
-        job, memory, keys = self.job, self.memory, self.reader.keys
+        edges, keys, kinds, bins, sample, stride = self._hot
         if int(self.phase) == _SURVEY:
-            store_keys(keys, job.features, memory["sample"], slot, self._survey_rows)
+            store_keys(keys, len(kinds), sample, slot, self._survey_rows)
         else:
-            to_bins(
-                memory["EDGE"],
-                keys,
-                self.kinds,
-                job.bins,
-                memory["sample"],
-                slot,
-                int(job.sample) + 1,
-            )
+            to_bins(edges, keys, kinds, bins, sample, slot, stride)
 
     def _can_fit(self) -> bool:
         return self._mixed or not self.mixed_classes

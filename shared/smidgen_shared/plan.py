@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
 # Python objects around the buffers: headers, attribute tables and generator frames, as measured
 # on a 64-bit interpreter. Boards need about half.
-OVERHEAD = 3328
+OVERHEAD = 3584
 NODE_FIELDS = 7
 _MOST_STAGES = 32  # of boosted Bayes and the SVM
-_HEADROOM = 8192
+_HEADROOM = 9728
 _FEWEST_ROWS = 64
 _CALL_WORK = 12000  # histogram cells that one call to `learn` may spend on fitting
 
@@ -119,8 +119,8 @@ def _default(job: Job, name: str, value: int) -> bool:
 def _size(job: Job) -> None:
     """Bins and leaves get no more than the rows can support; rows get whatever is left."""
     # Leave room, where there is any, for the code that saves the model and for the link.
-    spare = min(job.ram // 4, _HEADROOM)
-    room = job.ram - spare - spare // 2 * (job.learner == "nearest")  # which has more code
+    spare = min(job.ram * 3 // 10, _HEADROOM)
+    room = job.ram - spare - spare // 4 * (job.learner == "nearest")  # which has more code
     rows = room * 5 // 8 // (job.features * 3 // 4 + 12 + 4 * _actions(job))
     bins = 64
     while bins > 16 and bins * (40 if job.has_tables() else 22) > rows:
@@ -203,7 +203,7 @@ def survey_rows(job: Job) -> int:
 
 def row_bytes(job: Job) -> int:
     """What even a model that only predicts holds beside its sections: a row, votes, a window."""
-    size = 16 * (job.features + job.classes) + (job.rounds + 1024) * bool(job.false_alarms)
+    size = 16 * job.features + 32 * job.classes + (job.rounds + 1024) * bool(job.false_alarms)
     if job.window:
         size += job.window * (4 * job.channels + 5) + 6 * job.features + 16 * job.classes + 1280
     return size

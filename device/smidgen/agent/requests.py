@@ -35,7 +35,7 @@ def answer(agent: "Any", link: Link, command: int) -> None:
     elif command == commands.PREDICT:
         _predict(link, agent.model)
     elif command == commands.GET_MODEL:
-        from smidgen.storage import write
+        from smidgen.writing import write
 
         write(agent.model, link.write)
     elif command == commands.SAVE:

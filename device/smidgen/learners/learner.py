@@ -19,6 +19,7 @@ class Learner:
         self.job, self.memory, self.reservoir, self.kinds = job, memory, reservoir, kinds
         self.sample, self.cells = memory["sample"], memory["histogram"]
         self.totals_at = job.bins * job.classes  # class totals follow the histogram's cells
+        self.hot = self.cells, reservoir.entries, self.sample, job.bins, job.classes, job.leaf_rows
         self.scan_work = 2 * self.totals_at + 200
         # Every attribute is made here, since adding one later can allocate.
         self.key = self.count = 0

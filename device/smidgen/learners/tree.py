@@ -21,6 +21,7 @@ _HIGH_SHIFT = const(14)
 _FULL_VOTE = const(4095)
 _CATEGORY = const(1)
 _ENTRY_SLOT = const(0xFFF)
+_STEP_WORK = const(2000)
 
 # A node of the growing tree.
 _NODE_FIELDS = const(7)
@@ -50,15 +51,12 @@ class Tree(Learner):
                     node = searched * _NODE_FIELDS
                     if nodes[node + _DEPTH] < job.depth and self.is_mixed(node):
                         work = nodes[node + _STOP] - nodes[node + _START] + self.scan_work
-                        wanted = job.tries
-                        for feature in range(job.features):
-                            # Each feature has the same chance, and exactly `tries` are taken.
-                            left = job.features - feature
-                            number = searched * 1024 + feature
-                            if wanted >= left or draw(self.key, number) % left < wanted:
-                                wanted -= 1
-                                self.search(nodes, node, feature)
-                                yield work
+                        group = _STEP_WORK // work + 1
+                        wanted, first = min(job.tries, job.features), 0
+                        while wanted:
+                            stop = min(first + group, job.features)
+                            wanted, first = self._search_some(searched, first, stop, wanted), stop
+                            yield work * group
                     searched += 1
                 node = _best_leaf(nodes, self.count)
                 if node < 0:
@@ -84,14 +82,23 @@ class Tree(Learner):
         return total > self.cells[_heaviest(self.cells, self.totals_at, self.job.classes)]
 
     @micropython.viper
+    def _search_some(self, number: int, first: int, stop: int, wanted: int) -> int:
+        """Each feature has the same chance of a try. Return how many tries are still wanted."""
+        nodes, features = self.memory["nodes"], int(self.job.features)
+        for feature in range(first, stop):
+            left = features - feature
+            if wanted >= left or int(draw(self.key, number * 1024 + feature)) % left < wanted:
+                wanted -= 1
+                self.search(nodes, number * _NODE_FIELDS, feature)
+        return wanted
+
+    @micropython.viper
     def search(self, nodes: object, node: int, feature: int):
-        job, reservoir, cells = self.job, self.reservoir, self.cells
-        bins, classes = job.bins, job.classes
+        cells, entries, sample, bins, classes, leaf_rows = self.hot
         fields = ptr16(nodes)
-        column = self.column(feature)
         start, stop = fields[node + _START], fields[node + _STOP]
-        histogram(cells, reservoir.entries, start, stop, self.sample, column, bins, classes)
-        self.scan(nodes, node, feature, classes, int(job.leaf_rows) * int(reservoir.unit))
+        histogram(cells, entries, start, stop, sample, self.column(feature), bins, classes)
+        self.scan(nodes, node, feature, classes, int(leaf_rows) * int(self.reservoir.unit))
 
     @micropython.viper
     def scan(self, nodes: ptr16, node: int, feature: int, classes: int, least: int):
@@ -114,6 +121,8 @@ class Tree(Learner):
             total += cells[all_at + label]
             squares += cells[all_at + label] * cells[all_at + label]
             missing += cells[label]
+        if total == 0:
+            return
         unsplit = squares // total if least else 0
         to_beat = unsplit + nodes[node + _GAIN]
         best = -1
@@ -123,26 +132,31 @@ class Tree(Learner):
             for label in range(classes):
                 cells[left_at + label] = 0
             gap_open = False
-            for last in range(skipped, bins - is_category):
-                cell = last * classes
-                stop = cell + classes
-                while cell < stop and cells[cell] == 0:
+            cell = skipped * classes
+            end = all_at - is_category * classes
+            while True:
+                while cells[cell] == 0:  # the totals stop this at the latest
                     cell += 1
-                if cell == stop:
-                    continue
+                if cell >= end:
+                    break
+                last = cell // classes
+                cell = last * classes
                 if gap_open:
                     best += last - best - 1 >> 1  # cut in the middle of the empty bins
                     gap_open = False
                 weight = 0
                 left_squares = 0
                 right_squares = 0
-                for label in range(classes):
-                    left = cells[last * classes + label] + (cells[left_at + label] & running)
-                    cells[left_at + label] = left
-                    right = cells[all_at + label] - left
+                at = left_at
+                while at < left_at + classes:
+                    left = cells[cell] + (cells[at] & running)
+                    cells[at] = left
                     weight += left
                     left_squares += left * left
-                    right_squares += right * right
+                    left = cells[at - classes] - left
+                    right_squares += left * left
+                    cell += 1
+                    at += 1
                 if weight >= least and total - weight >= least:
                     if least:
                         purity = left_squares // weight + right_squares // (total - weight)

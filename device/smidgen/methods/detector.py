@@ -46,8 +46,8 @@ class Detector(Trainer):
         self.reader.read(row)
         return 0
 
-    def take_item(self, item: "Any") -> int:
-        return self.take(item[0] if isinstance(item, tuple) else item, 0, 0)
+    def take_alone(self, item: "Any") -> int:
+        return self.take(item, 0, 0)
 
     def weight(self, number: int) -> int:
         return _NEVER if self._gross or self.in_held_out_block(number) else _UNIT_WEIGHT

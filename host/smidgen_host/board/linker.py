@@ -28,7 +28,8 @@ BUNDLES = {
     "smidgen._sizes": "smidgen_shared.plan",
     "smidgen._scratch": "smidgen_shared.scratch",
     "smidgen._read": "smidgen_shared.trees smidgen_shared.sections",
-    "smidgen._files": "smidgen_shared.container smidgen.spare smidgen.storage",
+    "smidgen._write": "smidgen_shared.container smidgen.writing",
+    "smidgen._files": "smidgen.spare smidgen.storage",
     "smidgen._requests": "smidgen.agent.requests",
     "smidgen.agent": """smidgen_shared.frames smidgen_shared.commands smidgen.agent.link
         smidgen.agent.source smidgen.agent""",

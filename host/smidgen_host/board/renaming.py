@@ -2,6 +2,7 @@
 
 Each new name costs heap for good, and the table of names doubles at about 300. The names of
 kernels and of private attributes show in no traceback, so they can be any that cost nothing.
+Private functions and methods are numbered.
 """
 
 import ast
@@ -12,9 +13,26 @@ _FREE_NAMES = """isdigit isspace isupper rfind rindex rsplit rstrip lstrip fromk
     setdefault startswith to_bytes from_bytes readline reverse upper lower strip throw little main
     sep insert remove update close copy count endswith extend find format get index isalpha
     islower items join keys pop replace send sort split values""".split()  # noqa: SIM905
+_FREE_ATTRIBUTES = """abs all any bool callable chr dict dir divmod eval exec getattr globals hasattr
+    hash int isinstance iter len list locals map next object ord pow print range repr round set
+    setattr sorted str sum super tuple type zip""".split()  # noqa: SIM905
+# Data that objects of the library share with each other, and with nobody else.
+_INTERNAL = """cells totals_at scan_work hot unit capacity kinds heard row_bytes shorts bits
+    walk reach votes number offered link label rows_in_place reservoir""".split()  # noqa: SIM905
 # There are too few for all, so the code that the main job loads gets them.
-_SERVED_FIRST = ("/_core.", "/_train.", "/_learners_tree.", "/_methods_costing.", "agent/__init__")
-_WORD = re.compile(r"""b?'(?:[^'\\]|\\.)*'|b?"(?:[^"\\]|\\.)*"|\.?\w+""")
+_SERVED_FIRST = (
+    "/_core.",
+    "/_train.",
+    "/_learners_tree.",
+    "/_methods_costing.",
+    "agent/__init__",
+    "smidgen/__init__",
+    "/_sizes.",
+    "/_requests.",
+    "/_limits.",
+)
+# A string, a bundle, or a name with the dot that makes it an attribute.
+_WORD = re.compile(r"""b?'(?:[^'\\]|\\.)*'|b?"(?:[^"\\]|\\.)*"|smidgen\._\w+|\.?\w+""")
 
 
 def rename_hidden(linked: dict[str, str]) -> dict[str, str]:
@@ -37,8 +55,15 @@ def rename_hidden(linked: dict[str, str]) -> dict[str, str]:
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
         if re.fullmatch(r"_[a-z]\w*", node.attr) and node.attr not in methods | variables
     ]
-    new = _assign(kernels, variables | {f.name for f in functions})
-    new |= {f".{old}": f".{name}" for old, name in _assign(private, attributes | methods).items()}
+    new = _assign(kernels, _FREE_NAMES, variables | {f.name for f in functions})
+    data = _assign(_INTERNAL + private, _FREE_ATTRIBUTES + _FREE_NAMES, attributes | methods)
+    new |= {f".{old}": f".{name}" for old, name in data.items()}
+    hidden = [f.name for f in functions if re.fullmatch(r"_[a-z]\w*", f.name) and f.name not in new]
+    shared = methods & {f.name for f in functions if id(f) in top_level}
+    hidden = [name for name in hidden if name not in shared]
+    new |= _numbered(name for name in hidden if name in methods)
+    new |= {f".{name}": f".{new[name]}" for name in hidden if name in methods}
+    new |= _numbered(name for name in hidden if name not in methods)
 
     def renamed(text: str) -> str:
         if _is_stub(text):  # whose own names must stay
@@ -48,8 +73,13 @@ def rename_hidden(linked: dict[str, str]) -> dict[str, str]:
     return {path: renamed(text) for path, text in linked.items()}
 
 
-def _assign(names: Iterable[str], in_use: set[str]) -> dict[str, str]:
-    free = [name for name in _FREE_NAMES if name not in in_use]
+def _numbered(names: Iterable[str]) -> dict[str, str]:
+    """Methods and functions cannot be confused, so they share one series of names."""
+    return {name: f"_f{number}" for number, name in enumerate(dict.fromkeys(names))}
+
+
+def _assign(names: Iterable[str], offered: list[str], in_use: set[str]) -> dict[str, str]:
+    free = [name for name in offered if name not in in_use]
     return dict(zip(dict.fromkeys(names), free, strict=False))
 
 
