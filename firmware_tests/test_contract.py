@@ -1,4 +1,4 @@
-"""What every classifier promises, for each method and learner."""
+"""What every method and learner promises. host/tests/test_equality.py adds the reference."""
 
 import gc
 import sys
@@ -11,12 +11,10 @@ from smidgen_shared.plan import learners, ram_used
 from smidgen_shared.spec import choices
 
 CASES = [
-    (method, learner, "confidence")
-    for method in choices("method")
-    if method not in ("qbad", "anomaly")  # see test_detectors.py
-    for learner in learners(method)
+    (method, learner, "confidence") for method in choices("method") for learner in learners(method)
 ] + [("costing", "tree", "sign"), ("costing", "bayes", "sign"), ("csq-cu", "tree", "sign")]
-ITEMS = labelled(120)
+DETECTORS = {"anomaly": smidgen.Anomaly, "qbad": smidgen.QBad}
+WATCHING = {"calibration": 20, "false_alarms": 0.05, "patience": 0}
 KEPT = list(sys.modules)
 
 
@@ -25,6 +23,8 @@ def make(case, features=3, classes=2, ram=10_000, **options):
     options.update(rounds=4, bins=16 if features < 10 else None)
     if method.startswith("csq"):
         return smidgen.Query(features, classes, ram, method, **options)
+    if method in DETECTORS:
+        return DETECTORS[method](features, ram + 3000, **dict(options, **WATCHING))
     kind = smidgen.Costing if method == "costing" else smidgen.Bagging
     return kind(features, classes, ram, **options)
 
@@ -49,40 +49,51 @@ def for_every_case(check):
     return test
 
 
+def lessons(case, count=120, **options):
+    """What a case learns from: for a detector, class 0 alone."""
+    return [item for item in labelled(count, **options) if case[0] not in DETECTORS or not item[1]]
+
+
 def saved(model):
+    """A checksum of its file past the settings, which hold the seed, and before the file's own."""
     model.save("model.smg")
-    return file_bytes("model.smg")
+    return crc32(memoryview(file_bytes("model.smg"))[140:-4])
 
 
 @for_every_case
 def test_they_learn(case):
-    assert accuracy(make(case).fit(ITEMS), labelled(60, key=7)) > 0.9
+    model, unseen = make(case).fit(lessons(case)), labelled(60, key=7)
+    ranked = sorted(unseen, key=lambda item: model.score(item[0]))
+    highest = [item[1] for item in ranked[-10:]]
+    assert sum(highest) >= 7, highest  # chance would give 3
+    assert case[0] in DETECTORS or accuracy(model, unseen) > 0.9
 
 
 @for_every_case
 def test_the_seed_alone_decides_the_bytes(case):
     def checksum(seed):
-        return crc32(saved(make(case, seed=seed).fit(ITEMS))[140:-4])
+        return saved(make(case, seed=seed).fit(lessons(case)))
 
     assert checksum(1) == checksum(1) != checksum(2)
 
 
 @for_every_case
 def test_fitting_again_starts_afresh(case):
-    model = make(case)
-    once = saved(model.fit(ITEMS))
-    dearer = [(row, label, 100 * cost) for row, label, cost in labelled(40, key=5)]
-    assert saved(model.fit(dearer).fit(ITEMS)) == once
+    model, items = make(case), lessons(case, 60)
+    once = saved(model.fit(items))
+    dearer = [(row, label, 100 * cost) for row, label, cost in lessons(case, 30, key=5)]
     assert saved(model.fit(dearer)) != once
+    assert saved(model.fit(items)) == once
 
 
 def answers(model):
-    return [(model.predict(row), model.score(row)) for row, _, _ in ITEMS[:30]], saved(model)
+    found = [(model.predict(row), model.score(row)) for row, _, _ in labelled(30)]
+    return found, saved(model)
 
 
 @for_every_case
 def test_a_loaded_model_answers_and_saves_the_same(case):
-    wanted = answers(make(case).fit(ITEMS))
+    wanted = answers(make(case).fit(lessons(case)))
     for learn in (False, True):
         assert answers(smidgen.load("model.smg", learn=learn)) == wanted
 
@@ -91,7 +102,7 @@ def test_a_loaded_model_answers_and_saves_the_same(case):
 def test_measured_heap_is_within_the_plan_and_the_budget(case):
     for features, classes in ((3, 2), (20, 5)):
         taken, model = heap_taken(lambda: make(case, features, classes, 18_000))  # noqa: B023
-        assert 9000 < taken <= ram_used(model.job) <= 18_000, (taken, ram_used(model.job))
+        assert 5000 < taken <= ram_used(model.job) <= model.job.ram, (taken, ram_used(model.job))
         model = None
 
 
@@ -106,13 +117,13 @@ def stream(model, items):
 @for_every_case
 def test_learning_and_predicting_do_not_allocate(case):
     for typecode in "fh":
-        items = labelled(80, typecode=typecode)
+        items = lessons(case, 80, typecode=typecode)
         model = make(case, warmup=40, rows_per_round=60, drift=True, input=typecode)
         assert model.state == "warming up"
         assert model.predict(items[0][0]) is None
-        without_allocating(stream, model, items + items[:20])
+        without_allocating(stream, model, items + items)
         assert model.state == "ready"
         assert model.job.trained > model.job.rounds
-        assert accuracy(model, items) > 0.8
+        assert case[0] in DETECTORS or accuracy(model, items) > 0.8
         without_allocating(type(model).fit, model, items)
         model = items = None

@@ -1,7 +1,7 @@
 """A sample's costs as small whole numbers, for regression.
 
 Each cost becomes its excess plus 1, or 0 if it is unknown. The excess is over the row's best
-action or, unless all costs are known, over the sample's least. Excesses sum to less than 2**27.
+action or, unless all costs are known, over the sample's least. Excesses sum to less than 2**24.
 """
 
 import micropython
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _ENTRY_SLOT = const(0xFFF)
 _LOW_BITS = const(12)
 _LOW_MASK = const(0xFFF)
-_HIGH_LIMIT = const(1 << 15)  # with LOW_BITS, 2**27
+_HIGH_LIMIT = const(1 << 12)  # with LOW_BITS, 2**24
 _ABOVE_ALL = const(1 << 24)
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _TERMS = const(2)
-_RIDGE = const(16 * 1365)
+_RIDGE = const(32 * 1365)
 _OCTAVE = const(4096)
 _RANK_BITS = const(7)
 _TOP_RANK = const(127)
@@ -123,10 +123,10 @@ class LinearTree(RegressionTree):
                 estimates[_TERM_CENTRE * actions + action] = (
                     _TOP_RANK - centre if falling else centre
                 )
-                estimates[_TERM_VOTE * actions + action] = int(self._vote_for(log_slope))
+                estimates[_TERM_VOTE * actions + action] = int(self._vote_for(log_slope, rows))
 
-    def _vote_for(self, log_slope: int) -> int:
-        steepest = log2(min((1 << 27) // (self.known + 1), 1 << 22))  # keeps all sums in 29 bits
+    def _vote_for(self, log_slope: int, rows: int) -> int:
+        steepest = log2(min((1 << 27) // rows, 1 << 22))  # keeps all sums in 29 bits
         size = min(log_slope + _RANK_BITS * _OCTAVE, steepest) + self.vote_shift * _OCTAVE
         return min(exp2(max(15 * _OCTAVE - size, 0)), self.most_vote // 4)
 

@@ -40,7 +40,7 @@ class RegressionTree(Tree):
         self.regrets = Regrets(self.outcomes, self.reservoir.entries, job.classes)
         self.sums_at = 2 * self.totals_at  # a node's own sums, and after them its left side's
         self.most_vote = min(_MOST_VOTE, (_MOST_REACH - 1) // job.rounds)
-        self.known = self.gain_shift = self.vote_shift = self.vote_unit = 0
+        self.gain_shift = self.vote_shift = self.vote_unit = 0
 
     def steps(self) -> "Iterator[int]":
         return self._fitting(super().steps())
@@ -83,7 +83,7 @@ class RegressionTree(Tree):
             at = self.sums_at + 2 * action
             priors[action] = cells[at + 1] // cells[at] if cells[at] else total // max(known, 1)
         spread = self._spread()
-        self.known, self.gain_shift = known, bits_over(spread + known, 1 << 15)
+        self.gain_shift = bits_over(spread + known, 1 << 15)
         self.vote_unit = self.memory["UNIT"][0]
         if total and not self.vote_unit:
             octaves = (log2(spread or total) - log2(known)) // _OCTAVE

@@ -10,7 +10,7 @@ def regrets(keys: np.ndarray) -> tuple[np.ndarray, int]:
     """Each cost's excess plus 1, or 0 if it is unknown; and the exponent of their last bit.
 
     The excess is over the row's best action or, unless all costs are known, the sample's least.
-    Excesses sum to less than 2**27.
+    Excesses sum to less than 2**24.
     """
     known = keys != MISSING
     if not known.any():
@@ -19,5 +19,5 @@ def regrets(keys: np.ndarray) -> tuple[np.ndarray, int]:
     values = scaled(keys, scale)
     least = values.min(axis=1, keepdims=True) if known.all() else values[known].min()
     excess = (values - least) * known
-    shift = (int(excess.sum()) >> 27).bit_length()
+    shift = (int(excess.sum()) >> 24).bit_length()
     return (excess >> shift) + known, scale + shift

@@ -10,7 +10,7 @@ from smidgen_shared.job import Job
 from smidgen_shared.trees import HIGH_SHIFT, LINEAR, MORE, RANK_BITS
 
 TERMS = 2
-RIDGE = 16 * 1365  # the squared deviations of 16 rows with evenly spread ranks
+RIDGE = 32 * 1365  # the squared deviations of 32 rows with evenly spread ranks
 
 
 class LinearTree(RegressionTree):
@@ -58,7 +58,7 @@ class LinearTree(RegressionTree):
         log_slopes = sizes - log2((counts * offsets * offsets).sum(axis=1) + RIDGE)
         gains = np.where(covariances, np.maximum(sizes + log_slopes, 0), 0)
         best = gains.argmax(axis=0), np.arange(self.job.classes)
-        steepest = int(log2(min((1 << 27) // (self.known + 1), 1 << 22)))
+        steepest = log2(np.minimum((1 << 27) // rows, 1 << 22))  # keeps all sums in 29 bits
         logs = (
             np.minimum(log_slopes[best] + RANK_BITS * OCTAVE, steepest) + self.vote_shift * OCTAVE
         )

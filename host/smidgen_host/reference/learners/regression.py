@@ -24,19 +24,19 @@ class RegressionTree(Tree):
         self.most_vote = min(MOST_VOTE, (MOST_REACH - 1) // job.rounds)
         self.width = 2 * job.classes
         self.priors = np.zeros(job.classes, np.int64)
-        self.known = self.gain_shift = self.vote_shift = 0
+        self.gain_shift = self.vote_shift = 0
 
     def fit(self, sample: Sample, key: int) -> np.ndarray:
         assert isinstance(sample, Outcomes)
         targets, scale = regrets(sample.keys)
         sample = Outcomes(sample.bins, sample.labels, sample.weights, targets)
         counts, sums = sample.totals(self.width).reshape(-1, 2).T
-        self.known, total = int(counts.sum()), int(sums.sum())
-        self.priors = np.where(counts, sums // np.maximum(counts, 1), total // max(self.known, 1))
+        known, total = int(counts.sum()), int(sums.sum())
+        self.priors = np.where(counts, sums // np.maximum(counts, 1), total // max(known, 1))
         spread = int((np.abs(targets - 1 - self.priors) * (targets > 0)).sum())
-        self.gain_shift = (spread + self.known >> 15).bit_length()
+        self.gain_shift = (spread + known >> 15).bit_length()
         if total and not self.vote_unit[0]:
-            octaves = int(log2(spread or total) - log2(self.known)) // OCTAVE
+            octaves = int(log2(spread or total) - log2(known)) // OCTAVE
             self.vote_unit[0] = scale + octaves - TYPICAL_VOTE_BITS + UNIT_BIAS
         self.vote_shift = scale + UNIT_BIAS - int(self.vote_unit[0])
         return super().fit(sample, key)

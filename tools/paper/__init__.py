@@ -1,0 +1,1 @@
+"""Reproducing the sampling paper: `python -m tools.paper DATA`."""
