@@ -13,7 +13,7 @@ from smidgen_host.reference.training import fit
 from smidgen_host.splits import by_group
 from smidgen_host.tables import read_table
 from smidgen_shared.plan import learners
-from tools.paper.marketing import Experiment, campaigns, gains, trained
+from tools.paper.marketing import Experiment, campaigns, profit, trained
 from tools.paper.report import Settings, print_table, summary
 
 RAM = 32 * 1024
@@ -24,7 +24,7 @@ _HAPT_OTHERS = ("subject", "experiment", "segment", "start", "activity", "transi
 def boosting(train: Problem, test: Problem, seed: int) -> float:
     model = HistGradientBoostingClassifier(max_leaf_nodes=8, random_state=seed)
     model.fit(train.rows.features, train.rows.labels, sample_weight=train.rows.costs[:, 0])
-    return gains(test) @ model.predict(test.rows.features)
+    return profit(test, model.predict(test.rows.features))
 
 
 def sorted_by_label(train: Problem, test: Problem, seed: int) -> float:

@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 
 from smidgen_host.problem import Problem
-from tools.paper.marketing import FOLDS, campaigns, gains, trained
+from tools.paper.marketing import FOLDS, campaigns, profit, trained
 from tools.paper.report import Panel, Settings, draw, print_table, summary
 from tools.paper.single import single_member
 
 LEARNERS = ("bayes", "boosted-bayes", "tree", "svm")
 SIZES = (1000, 10_000, 100_000)
-ROUNDS = (1, 10, 30, 100, 200)
+ROUNDS = (1, 10, 100, 200)
 
 
 def resample(train: Problem, test: Problem, seed: int, learner: str) -> list[list[float]]:
@@ -21,7 +21,7 @@ def resample(train: Problem, test: Problem, seed: int, learner: str) -> list[lis
     for size in SIZES:
         chosen = np.random.default_rng(seed).choice(len(train), size, p=costs / costs.sum())
         model = single_member(train, chosen, "costing", learner=learner, bins=32, leaves=256)
-        profits.append([gains(part) @ model.predict(part.rows.features) for part in (train, test)])
+        profits.append([profit(part, model.predict(part.rows.features)) for part in (train, test)])
     return profits
 
 

@@ -75,10 +75,14 @@ def gains(problem: Problem) -> np.ndarray:
     return problem.rows.costs[:, 0].astype(np.float64) * (2 * problem.rows.labels - 1)
 
 
+def profit(problem: Problem, contacted: np.ndarray) -> float:
+    return float(gains(problem) @ contacted)
+
+
 def trained(method: str, ram: int, **options: Any) -> Experiment:
     def experiment(train: Problem, test: Problem, seed: int) -> float:
         model = fit(train.job(method, ram, seed=seed, **options), train.rows)
-        return gains(test) @ model.predict(test.rows.features)
+        return profit(test, model.predict(test.rows.features))
 
     return experiment
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from smidgen_host.problem import Problem
 from smidgen_host.reference.training import make_trainer
-from tools.paper.marketing import campaigns, gains
+from tools.paper.marketing import campaigns, profit
 from tools.paper.report import Panel, Settings, draw, print_table, summary
 from tools.paper.single import AMPLE_RAM, single_member
 
@@ -25,14 +25,14 @@ def by_round(train: Problem, test: Problem, seed: int, method: str, learner: str
     options = {"learner": learner, "rounds": ROUNDS, "sample": sample_size(train), **SHAPE}
     trainer = make_trainer(train.job(method, AMPLE_RAM, seed=seed, **options), train.rows)
     rounds = islice(trainer.fit(), 1, None)  # the first pass is the survey
-    return [gains(test) @ trainer.model.predict(test.rows.features) for _ in rounds]
+    return [profit(test, trainer.model.predict(test.rows.features)) for _ in rounds]
 
 
 def without_sampling(train: Problem, test: Problem, seed: int, learner: str) -> float:
     chosen = np.random.default_rng(seed).permutation(len(train))[: ROUNDS * sample_size(train)]
     options = {"learner": learner, "tries": len(train.names.columns), **SHAPE}
     model = single_member(train, chosen, "csq-random", **options)
-    return gains(test) @ model.predict(test.rows.features)
+    return profit(test, model.predict(test.rows.features))
 
 
 def report(settings: Settings) -> None:

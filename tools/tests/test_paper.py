@@ -20,7 +20,7 @@ def cup(tmp_path_factory):
         + [f"{row},{target}" for row, target in zip(inputs, targets, strict=True)],
         "cup98VAL.txt": ["STATE,LASTGIFT,CONTROLN", *inputs],
         "valtargt.txt": ["CONTROLN,TARGET_B,TARGET_D"]
-        + [f"{n},{target}" for n, target in enumerate(targets)][::-1],
+        + [f"{n},{targets[n]}" for n in reversed(range(400))],
     }
     for name, lines in files.items():
         (folder / name).write_text("\n".join(lines))

@@ -24,7 +24,7 @@ _ENTRY_SLOT = const(0xFFF)
 _START = const(0)
 _STOP = const(1)
 _COST_WORK = const(12)  # of converting one cost
-_STEP_WORK = const(8000)
+_SWEEP_WORK = const(8000)
 
 
 class RegressionTree(Tree):
@@ -54,7 +54,7 @@ class RegressionTree(Tree):
             for sweep in range(3):
                 start = 0
                 while start < size:
-                    stop = min(size, start + _STEP_WORK // row_work)
+                    stop = min(size, start + _SWEEP_WORK // row_work)
                     if sweep == 0:
                         regrets.survey(start, stop)
                     elif sweep == 1:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _NO_VOTE = const(0x8000)  # cells are unsigned, so they start in the middle
 _PULL_BITS = const(8)
-_STEP_WORK = const(8000)
+_SWEEP_WORK = const(8000)
 _ENTRY_SLOT = const(0xFFF)
 _ENTRY_LABEL_SHIFT = const(12)
 _ENTRY_WEIGHT_SHIFT = const(18)
@@ -61,7 +61,7 @@ class Stagewise(Learner):
                 self.stage = stage
                 start = 0
                 while start < size:
-                    stop = min(size, start + _STEP_WORK // row_work + 1)
+                    stop = min(size, start + _SWEEP_WORK // row_work + 1)
                     self._weigh_pulls(ups, downs, start, stop)
                     yield (stop - start) * row_work
                     start = stop

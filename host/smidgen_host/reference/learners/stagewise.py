@@ -5,6 +5,7 @@ weight that falls as its lead grows. Subclasses say how it falls, and how pulls 
 """
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from smidgen_host.reference.sample import Sample
 from smidgen_shared.job import Job
@@ -35,11 +36,12 @@ class Stagewise:
         job, self.unit = self.job, sample.unit
         member = np.full((job.features * job.bins + 1, job.classes), NO_VOTE, np.int64)
         cells = member[:-1].reshape(job.features, job.bins, job.classes)
-        places, rows = np.arange(job.features) * job.bins + sample.bins, np.arange(len(sample))
+        rows, flags = np.arange(len(sample)), _flags(sample.bins, job.bins)
+        by_cell = flags.T
         following = (sample.labels + 1) % job.classes  # so that ties do not all fall on one class
         for stage in range(self.stages):
             self.stage = stage
-            votes = member.take(places.T, axis=0).sum(axis=0) + member[-1]
+            votes = flags @ member[:-1] + member[-1]
             own = votes[rows, sample.labels]
             votes[rows, sample.labels] = -1
             most = votes.max(axis=1)
@@ -47,11 +49,18 @@ class Stagewise:
             weights = sample.weights * self.pull(own - most) + (1 << PULL_BITS - 1) >> PULL_BITS
             if not weights.any():
                 break
-            ups, downs = (
-                Sample(sample.bins, labels, weights).histogram(job.bins, job.classes)
-                for labels in (sample.labels, rivals)
-            )
+            pulls = np.zeros((2, len(sample), job.classes), np.int64)
+            pulls[0, rows, sample.labels] = pulls[1, rows, rivals] = weights
+            ups, downs = ((by_cell @ side).reshape(cells.shape) for side in pulls)
             cells += self.move_features(cells, ups, downs)
             member[-1] += self.move_prior(ups[0].sum(axis=0), downs[0].sum(axis=0))
             np.clip(member, 0, 0xFFFF, out=member)
         return member
+
+
+def _flags(bins: np.ndarray, bin_count: int) -> csr_array:
+    """For each row, a 1 at the bin of each feature."""
+    rows, features = bins.shape
+    places = (np.arange(features) * bin_count + bins).ravel()
+    starts = np.arange(rows + 1) * features
+    return csr_array((np.ones_like(places), places, starts), (rows, features * bin_count))
