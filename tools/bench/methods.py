@@ -14,8 +14,8 @@ from .data import FEATURES, constructor, every_pair, noisy_classes
 from .results import Table, rounded
 from .workbench import Workbench, seconds
 
-_SMALL, _LARGE = 1000, 20_000
-_SQUEEZED_ROWS = 200
+_SMALL, _LARGE = 500, 5000
+_SQUEEZED_ROWS = 200  # a model allocates all that it needs at the start
 
 _SETUP = """\
 import smidgen
@@ -29,12 +29,11 @@ import smidgen
 from array import array
 model = {model}
 row = array("f", range({features}))
-def source():
-    with open("rows", "rb") as file:
-        for at in range({rows}):
-            file.readinto(row)
-            yield row if {detects} else (row, at & 1)
-model.fit(source).predict(row)
+with open("rows", "rb") as file:
+    for at in range({rows}):
+        file.readinto(row)
+        model.learn(row, at & 1)
+        model.predict(row)
 """
 
 
@@ -77,7 +76,7 @@ def _board_api(bench: Workbench, data: dict[str, str], method: str, learner: str
         "predict": "for row in rows: second.predict(row)",
     }
     small, large, learn, predict = bench.race(setup, contenders, 1).values()
-    program = _SQUEEZED.format(model=model, features=FEATURES, rows=_SQUEEZED_ROWS, detects=detects)
+    program = _SQUEEZED.format(model=model, features=FEATURES, rows=_SQUEEZED_ROWS)
     figures = 1e3 * small, 1e3 * large, 1e6 * learn / _LARGE, 1e6 * predict / _LARGE
     return [*map(rounded, figures), bench.smallest_heap(program)]
 

@@ -51,7 +51,8 @@ def _millis(bench: Workbench) -> tuple[float, dict[str, float]]:
     setup = f"import smidgen\nsource = list(zip({rows}, {labels.tolist()}))\n"
     setup += f"models = [{', '.join(map(_FOREST.format, _SETTINGS))}]"
     contenders = {settings: f"models[{at}].fit(source)" for at, settings in enumerate(_SETTINGS)}
-    forest = RandomForestClassifier(10, max_depth=6, max_features=None, random_state=0)
+    forest = RandomForestClassifier(10, max_depth=6, random_state=0)
+    forest.set_params(max_features=None)
     peer, ours = [], []
     for _ in range(_REPEATS):
         peer.append(seconds(lambda: forest.fit(values, labels)))

@@ -111,7 +111,7 @@ def _leaf(votes: Votes) -> _Block:
 
 
 def _choice(test: str, then: _Block, otherwise: _Block) -> _Block:
-    """The shorter side comes first and the longer is chained on, to keep jumps and nesting small."""
+    """The shorter side is first and the longer is chained on, so jumps and nesting stay small."""
     if then.lines == otherwise.lines:
         return then
     opposite = f"not ({test})"

@@ -8,7 +8,7 @@ from smidgen_host.reference.ensembles.forest import StoredTree
 from smidgen_host.reference.model import Model
 from smidgen_host.reference.rows import MISSING, TOP, to_keys
 from smidgen_shared.job import Job
-from smidgen_shared.trees import EQUALS, HIGH_SHIFT, SLOT_MASK, SPLIT, TREE_HEAD
+from smidgen_shared.trees import EQUALS, HIGH_SHIFT, SLOT_MASK, SPLIT
 
 SIGN = 1 << 31  # of a float, and also the key of 0.0
 INFINITY = 0x7F800000
