@@ -7,6 +7,18 @@ from smidgen_shared.spec import choices
 
 FEATURES = 10
 
+_LIVE = """\
+import smidgen
+from array import array
+model = {model}
+row = array("f", range({features}))
+with open("rows", "rb") as file:
+    for at in range({rows}):
+        file.readinto(row)
+        model.learn(row, at & 1)
+        model.predict(row)
+"""
+
 
 def every_pair() -> list[tuple[str, str]]:
     return [(method, learner) for method in choices("method") for learner in learners(method)]
@@ -28,3 +40,8 @@ def constructor(method: str, learner: str, features: int = FEATURES, **options: 
         options["method"] = method
     name = "Query" if "method" in options else "QBad" if method == "qbad" else method.title()
     return f"smidgen.{name}({features}, learner={learner!r}, **{options!r})"
+
+
+def live_program(model: str, rows: int) -> str:
+    """A program that learns and predicts from the file `rows`, holding one row at a time."""
+    return _LIVE.format(model=model, features=FEATURES, rows=rows)

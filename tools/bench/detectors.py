@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
-from .data import FEATURES, constructor, noisy_classes
+from .data import constructor, live_program, noisy_classes
 from .results import Table, rounded
 from .workbench import READ_ROWS, Workbench, seconds
 
@@ -35,17 +35,6 @@ learning = rate(learn_until_ready, model)
 model.save("model.smg")
 print(learning, rate(each, smidgen.load("model.smg", drift=True).learn), rate(each, model.score))
 """
-_SQUEEZED = """\
-import smidgen
-from array import array
-model = {model}
-row = array("f", range({features}))
-with open("rows", "rb") as file:
-    for _ in range({rows}):
-        file.readinto(row)
-        model.learn(row)
-        model.score(row)
-"""
 
 
 def measure(bench: Workbench) -> Iterator[Table]:
@@ -70,7 +59,7 @@ def measure(bench: Workbench) -> Iterator[Table]:
     for method, model in models.items():
         pairs = zip(rates[method], rates["river"], strict=True)
         cells = [f"{rounded(rate)} ({rounded(rate / slower)}x)" for rate, slower in pairs]
-        heap = bench.smallest_heap(_SQUEEZED.format(model=model, features=FEATURES, rows=_ROWS))
+        heap = bench.smallest_heap(live_program(model, _ROWS))
         table.append([method, *cells, heap])
     head = ["", "learning until ready", "learning with drift", "scoring", "smallest heap"]
     yield Table("Rows a second, and speed against river", head, table)

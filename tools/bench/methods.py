@@ -10,7 +10,7 @@ import numpy as np
 from smidgen_host import AnomalyDetector, Board, CostingClassifier, QueryClassifier
 from smidgen_host.problem import DETECTORS
 
-from .data import FEATURES, constructor, every_pair, noisy_classes
+from .data import FEATURES, constructor, every_pair, live_program, noisy_classes
 from .results import Table, rounded
 from .workbench import Workbench, seconds
 
@@ -23,17 +23,6 @@ rows = {rows}
 items = rows if {detects} else [(row, label[0]) for row, label in zip(rows, {labels})]
 calls = [(row,) for row in rows] if {detects} else items
 small = items[:{small}]
-"""
-_SQUEEZED = """\
-import smidgen
-from array import array
-model = {model}
-row = array("f", range({features}))
-with open("rows", "rb") as file:
-    for at in range({rows}):
-        file.readinto(row)
-        model.learn(row, at & 1)
-        model.predict(row)
 """
 
 
@@ -76,7 +65,7 @@ def _board_api(bench: Workbench, data: dict[str, str], method: str, learner: str
         "predict": "for row in rows: second.predict(row)",
     }
     small, large, learn, predict = bench.race(setup, contenders, 1).values()
-    program = _SQUEEZED.format(model=model, features=FEATURES, rows=_SQUEEZED_ROWS)
+    program = live_program(model, _SQUEEZED_ROWS)
     figures = 1e3 * small, 1e3 * large, 1e6 * learn / _LARGE, 1e6 * predict / _LARGE
     return [*map(rounded, figures), bench.smallest_heap(program)]
 
