@@ -38,7 +38,8 @@ def measure(bench: Workbench) -> Iterator[Table]:
             name = ", ".join(pair)
             api.append([name, *_board_api(bench, data, *pair)])
             link.append([name, *_millis(_link(board, *pair, *size) for size in sizes)])
-            estimators.append([name, *_millis(_estimator(*pair, *size) for size in sizes)])
+            if pair[0] != "csq-random":  # the paper's baseline, which has no estimator
+                estimators.append([name, *_millis(_estimator(*pair, *size) for size in sizes)])
             commands.append([name, *_millis(_commands(*pair, file) for file in files)])
     head = [
         f"{step}, {count:,} rows" for step in ("train", "predict") for count in (_SMALL, _LARGE)
