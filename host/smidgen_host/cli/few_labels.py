@@ -100,9 +100,9 @@ class FewLabels:
         normal = {match_label(name, classes) for name in _NORMAL_NAMES} - {None}
         if len(classes) < 2:
             found = f"only {classes[0]!r}" if classes else "no labels"
-            lacking = "no rare label" if normal else "not both classes"
+            lacking = "one class is missing" if classes and not normal else "there is no rare label"
             raise UserError(
-                f"{column} has {found}, so {lacking} to learn from. Label at least one rare row "
+                f"{column} has {found}, so {lacking}. Label at least one rare row "
                 "and one common row, in any task."
             )
         if self.args.rare:
@@ -136,7 +136,9 @@ class FewLabels:
         if others := [name for name in table.names if name not in viewed]:
             say(f"Not inputs, being in no --view: {_some(others)}")
         columns = choose_inputs(table, args, roles + others)[0]
-        views = [[at for at, c in enumerate(columns) if c.name in names] for names in wanted]
+        # By name, so that the order of a file's columns cannot change the answers.
+        places = {column.name: at for at, column in enumerate(columns)}
+        views = [[places[name] for name in sorted(names & places.keys())] for names in wanted]
         if [] in views:
             raise UserError(
                 f"--view {args.view[views.index([])]!r} has no column that is an input."
