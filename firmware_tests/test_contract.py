@@ -118,7 +118,8 @@ def stream(model, items):
 def test_learning_and_predicting_do_not_allocate(case):
     for typecode in "fh":
         items = lessons(case, 80, typecode=typecode)
-        model = make(case, warmup=40, rows_per_round=60, drift=True, input=typecode)
+        rows = 50 if case[0] in DETECTORS else 100  # detectors are given fewer items
+        model = make(case, warmup=80, rows_per_round=rows, drift=True, input=typecode)
         assert model.state == "warming up"
         assert model.predict(items[0][0]) is None
         without_allocating(stream, model, items + items)

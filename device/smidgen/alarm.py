@@ -40,6 +40,11 @@ class Alarm:
         self.refresh()
 
     def decide(self) -> int:
+        if (
+            self.job.learner == "nearest"
+            and self.ensemble.at_most(self.threshold) <= self.threshold
+        ):
+            return int(_first_outside(self.fences, self.keys, 0, self.job.features) >= 0)
         return int(self.score() > self.threshold)
 
     def score(self) -> int:

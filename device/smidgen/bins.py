@@ -29,9 +29,12 @@ def to_bins(edges: ptr32, keys: ptr32, kinds: object, bins: int, out: ptr8, at: 
         key = uint(keys[feature])
         found = first - 1
         step = bins >> 1
-        while step:
+        while step > 4:
             found += step & 0 - int(uint(edges[found + step]) < key)  # no branch to mispredict
             step >>= 1
+        found += int(uint(edges[found + 4]) < key) << 2
+        found += int(uint(edges[found + 2]) < key) << 1
+        found += int(uint(edges[found + 1]) < key)
         found += 1
         if kind[feature] & _CATEGORY and uint(edges[found]) != key:
             found = first + bins - 1

@@ -40,6 +40,10 @@ class Reservoir:
         priority = weight + 30 * _OCTAVE - int(log2(int(draw(self.key, number)) | 1))
         if priority < int(self.floor):
             return -1
+        return int(self.admit(priority, number, label))
+
+    @micropython.viper
+    def admit(self, priority: int, number: int, label: int) -> int:
         priorities, numbers, entries = self._hot
         size = int(self.size)
         capacity = int(self.capacity)

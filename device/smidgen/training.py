@@ -35,7 +35,6 @@ class Trainer(Model):
     """Subclasses give the acceptance weight. Everything is allocated here, once."""
 
     by_cost = False  # whether a kept row counts by its acceptance weight
-    same_offers = False  # whether every round offers the same rows
     mixed_classes = True  # whether a member needs rows of two classes
 
     def __init__(
@@ -53,7 +52,6 @@ class Trainer(Model):
         self.costs = array("I", (job.z,))  # float32 bits of the current row's cost
         self._z = max(0, log_cost(self.costs))
         self._survey_schedule, self._round_schedule = pauses
-        self.rows_in_place = False
         self._survey_rows = survey_rows
         self._steps = self._work(self.learner.steps())
         self._restart()
@@ -82,17 +80,10 @@ class Trainer(Model):
             self._open(_CHECKING)  # a bad source must not cost the model that is here
             self._read(source)
         self._restart()
-        # If every row of a list fits, each lands in the slot that holds it from the last round.
-        steady = self.same_offers and not self._z and isinstance(source, _SEQUENCES)
-        try:
-            while self.phase == _SURVEY or self.job.trained < self.job.rounds:
-                self._read(source)
-                fits = self.reservoir.offered <= self.job.sample
-                self.rows_in_place = steady and fits and self.phase == _SAMPLING
-                self._spend(_DRAW_MASK)
-                self._commit()
-        finally:
-            self.rows_in_place = False
+        while self.phase == _SURVEY or self.job.trained < self.job.rounds:
+            self._read(source)
+            self._spend(_DRAW_MASK)
+            self._commit()
         return self
 
     def _read(self, source: "Any") -> None:
@@ -174,7 +165,7 @@ class Trainer(Model):
         elif label != int(self._first_label):
             self._mixed = True
         slot = int(reservoir.offer(number, weight, label))
-        if slot >= 0 and phase != _CHECKING and not self.rows_in_place:
+        if slot >= 0 and phase != _CHECKING:
             self.store(slot)
 
     present = offer  # of each row that the caller gives; a method may make more offers of it
@@ -245,7 +236,7 @@ class Trainer(Model):
             if self.phase == _SURVEY:
                 for feature in range(job.features):
                     self._cut(feature)
-                    yield 4 * job.sample
+                    yield 32 * self._survey_rows
             else:
                 reservoir.thin(job.sample)
                 yield 12 * job.sample

@@ -121,7 +121,8 @@ def test_a_record_that_a_party_lacks_has_missing_values_and_is_not_its_alert(x64
 
 
 def test_parties_may_hold_different_rows(x64, tmp_path):
-    terms = f'id = "key"\ncolumns = ["x", "y", "z"]\n{COSTING}\n[parties.a]\n[parties.b]\nalerts = "none"'
+    terms = f'id = "key"\ncolumns = ["x", "y", "z"]\n{COSTING}\n[parties.a]\n'
+    terms += '[parties.b]\nalerts = "none"'
     setup = Setup(tmp_path, terms, [range(120), range(120, COUNT)])
     own = [alert for alert in setup.in_the_clear() if alert < 120]
     assert setup.run(unix_board(x64, setup.board_key)) == [own, []]

@@ -18,7 +18,7 @@ NODE_FIELDS = 7
 _MOST_STAGES = 32  # of boosted Bayes and the SVM
 _HEADROOM = 9728
 _FEWEST_ROWS = 64
-_CALL_WORK = 12000  # histogram cells that one call to `learn` may spend on fitting
+_CALL_WORK = 4000  # histogram cells that one call to `learn` may spend on fitting
 
 
 def learners(method: str) -> "list[str]":
@@ -29,7 +29,7 @@ def learners(method: str) -> "list[str]":
         return "tree linear-tree".split()  # noqa: SIM905
     if method not in ("costing", "bagging", "qbad"):
         return []
-    return choices("learner")[: 2 if method == "qbad" else 5]
+    return choices("learner")[: 1 if method == "qbad" else 5]
 
 
 def float_bits(value: float) -> int:
@@ -142,7 +142,7 @@ def _size(job: Job) -> None:
     fewest, most = (
         (8, max(8, 800 // job.rounds)) if job.learner == "nearest" else (_FEWEST_ROWS, 4095)
     )
-    most = min(most, _CALL_WORK // max(1, _actions(job)))
+    most = min(most, 12000 // max(1, _actions(job)))
     free_sample = _default(job, "sample", fewest)
     _default(
         job, "tries", job.features if job.leaves == 2 else min(job.features, job.features // 2 + 3)
@@ -227,6 +227,8 @@ def schedule(job: Job, rows: int, surveying: bool) -> "tuple[int, int]":
     elif not surveying and _actions(job):
         scans = (3 * scans + 64 // job.features) * job.classes
     work = scans * job.features * (job.sample + 2 * job.bins * job.classes + 200)
+    if surveying:
+        work = 32 * survey_rows(job) * job.features
     work += 3 * _CALL_WORK
     pause = min(work // _CALL_WORK + 1, rows // 2)
     return pause, work // pause + 1

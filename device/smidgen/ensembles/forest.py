@@ -84,9 +84,10 @@ def tally_trees(
     """
     for label in range(classes):
         votes[label] = _CLASS_MASK - label
-    top = _CLASS_MASK
-    second = _CLASS_MASK - 1
-    while tree < used:
+    if tree >= used:
+        return 0
+    patience = reach + 2 >> 1  # no lead is safe until half of what is left to close is spent
+    while True:
         at = tree + _TREE_HEAD
         word = code[at]
         while word & _SPLIT:
@@ -96,23 +97,22 @@ def tally_trees(
             else:
                 at += 2
             word = code[at]
-        while True:
-            before = votes[word & _CLASS_MASK]
-            vote = before + (word >> _HIGH_SHIFT << _CLASS_BITS)
-            votes[word & _CLASS_MASK] = vote
-            if before == top:
-                top = vote
-            elif vote > top:
-                second = top
-                top = vote
-            elif vote > second:
-                second = vote
-            if word & _MORE == 0:
-                break
+        votes[word & _CLASS_MASK] += word >> _HIGH_SHIFT << _CLASS_BITS
+        while word & _MORE:
             at += 1
             word = code[at]
+            votes[word & _CLASS_MASK] += word >> _HIGH_SHIFT << _CLASS_BITS
         reach -= code[tree + 1]
-        if top - second > reach << _CLASS_BITS:
-            break
         tree += code[tree]
-    return _CLASS_MASK - (top & _CLASS_MASK)
+        if reach < patience or tree >= used:
+            top = second = at = 0
+            while at < classes:
+                gap = top - votes[at]
+                gap &= gap >> 31
+                top -= gap
+                gap = second - (votes[at] + gap)
+                second -= gap & gap >> 31
+                at += 1
+            if tree >= used or top - second > reach << _CLASS_BITS:
+                return _CLASS_MASK - (top & _CLASS_MASK)
+            patience = reach + (top - second >> _CLASS_BITS) + 2 >> 1

@@ -51,19 +51,26 @@ class Nearest:
         entries = learner.reservoir.entries
         _gather(self.rows, first, learner.sample, entries, size, job.sample, job.features)
 
-    @micropython.viper
     def strangeness(self) -> int:
         """The mean distance to each member's nearest row, plus a little of the largest byte."""
+        return self.at_most(-1)
+
+    @micropython.viper
+    def at_most(self, limit: int) -> int:
+        """The strangeness or more, found quickly by settling for any row within `limit`."""
         job, row = self.job, self.row
         features = int(job.features)
         members = int(job.members())
         furthest = int(standardise(self.scales, self.keys, self.kinds, row, 0))
+        enough = limit * (features + 15 >> 4) - 4 * furthest >> 4
         total = 0
         for member in range(members):
             first = member * int(job.sample) * features
             size = ptr16(self.sizes)[member]
             skip = ptr8(self.holds_row)[member]
-            total += int(_nearest(self.rows, row, first, size, features, self.numbers, skip))
+            total += int(
+                _nearest(self.rows, row, first, size, features, self.numbers, skip, enough)
+            )
         mean = 16 * (total // members) + 16 * (total % members) // members
         return (mean + 4 * furthest) // (features + 15 >> 4)
 
@@ -108,20 +115,35 @@ def standardise(scales: ptr32, keys, kinds, out: ptr8, first: int) -> int:
 
 @micropython.viper
 def _nearest(
-    rows: ptr8, row: ptr8, first: int, size: int, features: int, numbers: int, skip: int
+    rows: ptr8,
+    row: ptr8,
+    first: int,
+    size: int,
+    features: int,
+    numbers: int,
+    skip: int,
+    enough: int,
 ) -> int:
     """The least sum of absolute differences. With `skip`, one exact match does not count."""
     best = 255 * features
+    fours = numbers - (numbers & 3)
     stop = first + size * features
-    while first < stop:
+    while first < stop and best > enough:
         distance = 0
         at = 0
+        while at < fours and distance < best:
+            a = rows[first + at] - row[at]
+            b = rows[first + at + 1] - row[at + 1]
+            c = rows[first + at + 2] - row[at + 2]
+            d = rows[first + at + 3] - row[at + 3]
+            distance += a * (a >> 8 | 1) + b * (b >> 8 | 1) + c * (c >> 8 | 1) + d * (d >> 8 | 1)
+            at += 4
+        if distance >= best:
+            at = features
         while at < numbers:
             step = rows[first + at] - row[at]
             distance += step * (step >> 8 | 1)
             at += 1
-            if at & 7 == 0 and distance >= best:  # rarely, since the branch is hard to predict
-                at = features
         while at < features:
             distance += _MISMATCH * int(rows[first + at] != row[at])
             at += 1

@@ -21,7 +21,7 @@ _HIGH_SHIFT = const(14)
 _FULL_VOTE = const(4095)
 _CATEGORY = const(1)
 _ENTRY_SLOT = const(0xFFF)
-_STEP_WORK = const(2000)
+_GROUP_WORK = const(2000)
 
 # A node of the growing tree.
 _NODE_FIELDS = const(7)
@@ -51,7 +51,7 @@ class Tree(Learner):
                     node = searched * _NODE_FIELDS
                     if nodes[node + _DEPTH] < job.depth and self.is_mixed(node):
                         work = nodes[node + _STOP] - nodes[node + _START] + self.scan_work
-                        group = _STEP_WORK // work + 1
+                        group = _GROUP_WORK // work + 1
                         wanted, first = min(job.tries, job.features), 0
                         while wanted:
                             stop = min(first + group, job.features)
@@ -98,7 +98,12 @@ class Tree(Learner):
         fields = ptr16(nodes)
         start, stop = fields[node + _START], fields[node + _STOP]
         histogram(cells, entries, start, stop, sample, self.column(feature), bins, classes)
-        self.scan(nodes, node, feature, classes, int(leaf_rows) * int(self.reservoir.unit))
+        least = int(leaf_rows) * int(self.reservoir.unit)
+        sums = ptr32(cells)
+        if int(classes) > 2 or sums[0] | sums[1] | ptr8(self.kinds)[feature]:
+            self.scan(nodes, node, feature, classes, least)
+        elif _scan_two(cells, 2, 2 * int(bins), least, nodes, node):
+            fields[node + _FEATURE] = feature
 
     @micropython.viper
     def scan(self, nodes: ptr16, node: int, feature: int, classes: int, least: int):
@@ -229,6 +234,42 @@ class Tree(Learner):
                 weight = _FULL_VOTE
             code[at + rank] = weight << _HIGH_SHIFT | cells[2 * rank] | _MORE * (rank < votes - 1)
         return code[at] >> _HIGH_SHIFT
+
+
+@micropython.viper
+def _scan_two(cells: ptr32, cell: int, all_at: int, least: int, nodes: ptr16, node: int) -> bool:
+    """`Tree.scan` for the usual case: two classes, and a number that is never missing."""
+    all_0 = cells[all_at]
+    all_1 = cells[all_at + 1]
+    total = all_0 + all_1
+    unsplit = (all_0 * all_0 + all_1 * all_1) // total
+    to_beat = unsplit + nodes[node + _GAIN]
+    left_0 = left_1 = weight = best = side = 0
+    while total - weight >= least:
+        left_0 += cells[cell]
+        left_1 += cells[cell + 1]
+        cell += 2
+        if left_0 + left_1 == weight:
+            continue
+        weight = left_0 + left_1
+        if weight >= least and total - weight >= least:
+            right_0 = all_0 - left_0
+            right_1 = all_1 - left_1
+            purity = (left_0 * left_0 + left_1 * left_1) // weight
+            purity += (right_0 * right_0 + right_1 * right_1) // (total - weight)
+            if purity > to_beat:
+                to_beat = purity
+                best = cell
+                side = int(total - weight > weight)
+    if best == 0:
+        return False
+    cell = best
+    while cells[cell] | cells[cell + 1] == 0:
+        cell += 2
+    nodes[node + _GAIN] = to_beat - unsplit
+    # Cut in the middle of the empty bins.
+    nodes[node + _CUT] = (best >> 1) - 1 + (cell - best >> 2) + side * _MISSING_RIGHT
+    return True
 
 
 @micropython.viper

@@ -5,7 +5,8 @@ from array import array
 import micropython
 from micropython import const
 
-from smidgen.fixed import log_cost
+from smidgen.bins import to_bins
+from smidgen.fixed import draw, log2, log_cost
 from smidgen.rows import EVERYTHING
 from smidgen.training import Trainer
 
@@ -13,12 +14,14 @@ TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
     from typing import Any
 
+_OCTAVE = const(4096)
+_DRAW_MASK = const(0x3FFFFFFF)
+_SAMPLING = const(1)
 _UNIT_WEIGHT = const(150 * 4096)
 
 
 class Costing(Trainer):
     by_cost = True
-    same_offers = True
 
     def __init__(self, *planned: "Any") -> None:
         super().__init__(*planned)
@@ -29,24 +32,59 @@ class Costing(Trainer):
 
     @micropython.viper
     def take(self, row: object, label, cost):
-        if not self.rows_in_place:
-            self.reader.read(row)
+        self.reader.read(row)
         try:
             label = self._labels[label]  # so that True and 1.0 are class 1
         except Exception:
             self._refuse(label)
         if cost is not self._last_cost:  # most streams repeat a few costs
-            self._last_cost = self
-            try:
-                self._cost[0] = cost
-            except TypeError:
-                self._cost[0] = -1
-            self._cost_bits[EVERYTHING] = self._cost
-            exponent = ptr32(self.costs)[0] >> 23 & 0x1FF  # with the sign
-            if exponent >= 0xFF and exponent != 0x100:
-                raise ValueError("a cost must be a finite number, zero or more")
-            self._last_cost = cost
+            self._take_cost(cost)
         return label
+
+    @micropython.viper
+    def _take_cost(self, cost):
+        self._last_cost = self
+        try:
+            self._cost[0] = cost
+        except TypeError:
+            self._cost[0] = -1
+        self._cost_bits[EVERYTHING] = self._cost
+        exponent = ptr32(self.costs)[0] >> 23 & 0x1FF  # with the sign
+        if exponent >= 0xFF and exponent != 0x100:
+            raise ValueError("a cost must be a finite number, zero or more")
+        self._last_cost = cost
+
+    @micropython.viper
+    def _feed(self, rows):
+        """The survey has checked every row, so a round reads only those that get in."""
+        if int(self.phase) != _SAMPLING or self.job.matrix:
+            Trainer._feed(self, rows)
+            return
+        edges, keys, kinds, bins, sample, stride = self._hot
+        reservoir, reader, labels = self.reservoir, self.reader, self._labels
+        key, one = reservoir.key, labels[1]
+        floor = int(reservoir.floor)
+        number = offered = weight = 0
+        length = len  # a builtin is found only after a search of every global
+        last_cost = rows  # which no cost can be
+        for item in rows:
+            if not item:
+                continue
+            cost = item[2] if int(length(item)) > 2 else one
+            if cost is not last_cost:
+                self._take_cost(cost)
+                weight = int(self.weight(number))
+                last_cost = cost
+            if weight >= 0:
+                offered += int(offered < _DRAW_MASK)
+                priority = weight + 30 * _OCTAVE - int(log2(int(draw(key, number)) | 1))
+                if priority >= floor:
+                    reader.read(item[0])
+                    slot = reservoir.admit(priority, number, labels[item[1]])
+                    to_bins(edges, keys, kinds, bins, sample, slot, stride)
+                    floor = int(reservoir.floor)
+            number = number + 1 & _DRAW_MASK
+        reservoir.offered = offered
 
     def _refuse(self, label: object) -> None:
         raise ValueError(f"a label must be from 0 to {self.job.classes - 1}, not {label}")

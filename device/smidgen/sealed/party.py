@@ -4,7 +4,6 @@ import os
 import struct
 from binascii import unhexlify
 
-
 from micropython import const
 
 from smidgen.agent.link import Link

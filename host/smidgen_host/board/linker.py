@@ -50,7 +50,7 @@ Symbol = tuple[str, str]  # a module, and a name that it defines
 
 
 @dataclass
-class _Module:
+class Module:
     name: str
     path: str
     home: str  # the module that will hold its code
@@ -61,36 +61,36 @@ class _Module:
 
 def link(sources: dict[str, str]) -> dict[str, str]:
     """Source text by path, such as "smidgen/rows.py", before and after."""
-    modules = {module.name: module for module in map(_parse, sources.items())}
+    modules = {module.name: module for module in map(parse_module, sources.items())}
     members = {home: names.split() for home, names in BUNDLES.items()}
     members |= {m.home: [m.name] for m in modules.values() if m.home not in BUNDLES}
     linked_names: dict[Symbol, str] = {}
     for names in members.values():
         taken: set[str] = set()
         for symbol in ((name, own) for name in names for own in modules[name].defined):
-            linked_names[symbol] = _unique(symbol[1], taken)
+            linked_names[symbol] = unique_name(symbol[1], taken)
     linked = {m.path: _stub(m, linked_names) for m in modules.values()}
     for home, names in members.items():
-        bundle = _Bundle(home, modules, linked_names)
+        bundle = Bundle(home, modules, linked_names)
         path = modules[home].path if home in modules else home.replace(".", "/") + ".py"
         linked[path] = "\n".join(bundle.add(modules[name]) for name in names) + "\n"
     return linked
 
 
-def _unique(name: str, taken: set[str]) -> str:
+def unique_name(name: str, taken: set[str]) -> str:
     while name in taken:
         name += "_"
     taken.add(name)
     return name
 
 
-def _parse(item: tuple[str, str]) -> _Module:
+def parse_module(item: tuple[str, str]) -> Module:
     path, source = item
     name = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
     homes = [home for home, names in BUNDLES.items() if name in names.split()]
     stays = path.endswith("__init__.py") or (name.startswith("smidgen.") and name.count(".") == 1)
     flat = "smidgen._" + name.removeprefix("smidgen").strip("._").replace(".", "_")
-    module = _Module(name, path, homes[0] if homes else name if stays else flat, [])
+    module = Module(name, path, homes[0] if homes else name if stays else flat, [])
     for statement in _Untype().visit(ast.parse(source, path)).body:
         match statement:
             case ast.Assign(targets=[ast.Name(id=own)], value=value):
@@ -116,7 +116,7 @@ def _integer(value: ast.expr, known: dict[str, int]) -> int | None:
     return int(number) if isinstance(number, int) else None
 
 
-def _stub(module: _Module, linked_names: dict[Symbol, str]) -> str:
+def _stub(module: Module, linked_names: dict[Symbol, str]) -> str:
     lines = [f"{name} = {value}" for name, value in module.constants.items()]
     for name in module.defined:
         lines.append(f"from {module.home} import {linked_names[module.name, name]} as {name}")
@@ -136,7 +136,7 @@ class _Untype(ast.NodeTransformer):
         return ast.Assign([node.target], node.value, lineno=0) if node.value else ast.Pass()
 
 
-class _Unbracket(ast.NodeTransformer):
+class Unbracket(ast.NodeTransformer):
     """`a, b = b, a` makes no tuple on MicroPython, but would with the brackets of `unparse`."""
 
     def visit_Assign(self, node: ast.Assign) -> ast.stmt:
@@ -147,11 +147,11 @@ class _Unbracket(ast.NodeTransformer):
         return node
 
 
-class _Bundle(ast.NodeTransformer):
+class Bundle(ast.NodeTransformer):
     """Rewrites each member so that it can share one namespace with the others."""
 
     def __init__(
-        self, home: str, modules: dict[str, _Module], linked_names: dict[Symbol, str]
+        self, home: str, modules: dict[str, Module], linked_names: dict[Symbol, str]
     ) -> None:
         self.home, self.modules, self.linked_names = home, modules, linked_names
         self.visible = {s: name for s, name in linked_names.items() if modules[s[0]].home == home}
@@ -160,7 +160,7 @@ class _Bundle(ast.NodeTransformer):
         self.meanings: dict[str, Symbol] = {}  # of the member's global names
         self.locals: set[str] = set()
 
-    def add(self, module: _Module) -> str:
+    def add(self, module: Module) -> str:
         self.lines = []
         self.meanings = {own: (module.name, own) for own in [*module.defined, *module.constants]}
         for statement in module.body:
@@ -170,7 +170,7 @@ class _Bundle(ast.NodeTransformer):
                 continue
             if isinstance(statement, ast.FunctionDef | ast.ClassDef):
                 statement.name = self.visible[module.name, statement.name]
-            text = ast.unparse(_Unbracket().visit(self.visit(statement)))
+            text = ast.unparse(Unbracket().visit(self.visit(statement)))
             self.lines.append(text)
         return "\n".join(self.lines)
 
@@ -215,7 +215,7 @@ class _Bundle(ast.NodeTransformer):
         if name in self.modules[module].constants:
             return ast.Constant(self.modules[module].constants[name])
         if symbol not in self.visible:
-            self.visible[symbol] = _unique(name, self.taken)
+            self.visible[symbol] = unique_name(name, self.taken)
             self.lines.append(self._import(symbol, self.visible[symbol]))
         if self.visible[symbol] in self.locals:
             raise NameError(f"a local variable hides {module}.{name}: rename one of them")

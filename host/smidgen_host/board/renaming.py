@@ -13,12 +13,12 @@ _FREE_NAMES = """isdigit isspace isupper rfind rindex rsplit rstrip lstrip fromk
     setdefault startswith to_bytes from_bytes readline reverse upper lower strip throw little main
     sep insert remove update close copy count endswith extend find format get index isalpha
     islower items join keys pop replace send sort split values""".split()  # noqa: SIM905
-_FREE_ATTRIBUTES = """abs all any bool callable chr dict dir divmod eval exec getattr globals hasattr
-    hash int isinstance iter len list locals map next object ord pow print range repr round set
-    setattr sorted str sum super tuple type zip""".split()  # noqa: SIM905
+_FREE_ATTRIBUTES = """abs all any bool callable chr dict dir divmod eval exec getattr globals
+    hasattr hash int isinstance iter len list locals map next object ord pow print range repr
+    round set setattr sorted str sum super tuple type zip""".split()  # noqa: SIM905
 # Data that objects of the library share with each other, and with nobody else.
 _INTERNAL = """cells totals_at scan_work hot unit capacity kinds heard row_bytes shorts bits
-    walk reach votes number offered link label rows_in_place reservoir""".split()  # noqa: SIM905
+    walk reach votes number offered link label reservoir""".split()  # noqa: SIM905
 # There are too few for all, so the code that the main job loads gets them.
 _SERVED_FIRST = (
     "/_core.",
@@ -32,7 +32,7 @@ _SERVED_FIRST = (
     "/_limits.",
 )
 # A string, a bundle, or a name with the dot that makes it an attribute.
-_WORD = re.compile(r"""b?'(?:[^'\\]|\\.)*'|b?"(?:[^"\\]|\\.)*"|smidgen\._\w+|\.?\w+""")
+_WORD = re.compile(r"""[bf]?'(?:[^'\\]|\\.)*'|[bf]?"(?:[^"\\]|\\.)*"|smidgen\._\w+|\.?\w+""")
 
 
 def rename_hidden(linked: dict[str, str]) -> dict[str, str]:
@@ -68,7 +68,12 @@ def rename_hidden(linked: dict[str, str]) -> dict[str, str]:
     def renamed(text: str) -> str:
         if _is_stub(text):  # whose own names must stay
             return re.sub(r"(?<=import )\w+", lambda word: new.get(word[0], word[0]), text)
-        return _WORD.sub(lambda word: new.get(word[0], word[0]), text)
+        return _WORD.sub(renamed_word, text)
+
+    def renamed_word(word: re.Match[str]) -> str:
+        if word[0].startswith(("f'", 'f"')):
+            return re.sub(r"\{.*?\}", lambda field: _WORD.sub(renamed_word, field[0]), word[0])
+        return new.get(word[0], word[0])
 
     return {path: renamed(text) for path, text in linked.items()}
 

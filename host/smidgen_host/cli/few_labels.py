@@ -9,7 +9,7 @@ import numpy as np
 from smidgen_host.cli import options
 from smidgen_host.cli.console import say
 from smidgen_host.cli.costs import find_class
-from smidgen_host.cli.reading import _NORMAL_NAMES, choose_inputs, complete_labels
+from smidgen_host.cli.reading import NORMAL_NAMES, choose_inputs, complete_labels
 from smidgen_host.errors import UserError
 from smidgen_host.fleet.labelling import Labelling, fill_labels
 from smidgen_host.m2lid.tasks import RARE, UNLABELLED
@@ -97,7 +97,7 @@ class FewLabels:
                 f"{column} has {len(classes):,} different labels ({_some(classes)}). Use two, one "
                 "rare and one common, and leave the other rows' cells empty."
             )
-        normal = {match_label(name, classes) for name in _NORMAL_NAMES} - {None}
+        normal = {match_label(name, classes) for name in NORMAL_NAMES} - {None}
         if len(classes) < 2:
             found = f"only {classes[0]!r}" if classes else "no labels"
             lacking = "one class is missing" if classes and not normal else "there is no rare label"

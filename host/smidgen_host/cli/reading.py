@@ -23,7 +23,7 @@ from smidgen_host.tables import Column, Table, match_label, read_table
 
 _MOST_CLASSES = 64
 _MOST_FEATURES = 1024
-_NORMAL_NAMES = ("0", "normal", "ok", "no", "false", "good", "healthy", "benign")
+NORMAL_NAMES = ("0", "normal", "ok", "no", "false", "good", "healthy", "benign")
 _TIME_REASONS = ("a date or time", "a timestamp")
 
 
@@ -184,7 +184,7 @@ class Source:
         if not self.args.label:
             return np.zeros(len(table), np.int8), DETECTOR_CLASSES
         codes, classes = self._labels(table, self.args.label)
-        names = [self.args.normal] if self.args.normal else _NORMAL_NAMES
+        names = [self.args.normal] if self.args.normal else NORMAL_NAMES
         normal = {match_label(name, classes) for name in names} - {None}
         if len(normal) > 1 or (not normal and table is self.table):
             raise UserError(

@@ -60,30 +60,30 @@ def source(model: Model) -> str:
     for node in nodes:
         if isinstance(node, ast.FunctionDef) and node.decorator_list:
             _shield_indexes(node)
-    code = ast.unparse(linker._Unbracket().visit(ast.Module(library, [])))
+    code = ast.unparse(linker.Unbracket().visit(ast.Module(library, [])))
     return "\n\n".join([code, "\n".join(["def _settle(job):", *settings]), data + ending])
 
 
-def _link(modules: dict[str, linker._Module]) -> list[ast.stmt]:
+def _link(modules: dict[str, linker.Module]) -> list[ast.stmt]:
     """All in one namespace. The program comes first in the choice of names."""
     names: dict[linker.Symbol, str] = {}
     taken = {"predict", "_settle"}
     for module in sorted(modules.values(), key=lambda module: module.name != _HOME):
         module.home = _HOME
-        names |= {(module.name, own): linker._unique(own, taken) for own in module.defined}
-    bundle = linker._Bundle(_HOME, modules, names)
+        names |= {(module.name, own): linker.unique_name(own, taken) for own in module.defined}
+    bundle = linker.Bundle(_HOME, modules, names)
     linked = ast.parse("\n".join(map(bundle.add, modules.values())))
     return _InPlaceImports().visit(linked).body
 
 
-def _imported(sources: dict[str, str], job: Job) -> dict[str, linker._Module]:
+def _imported(sources: dict[str, str], job: Job) -> dict[str, linker.Module]:
     """The modules that the program may load for this job, each after those at its top."""
     paths = {p.removesuffix(".py").removesuffix("/__init__").replace("/", "."): p for p in sources}
     modules, pending = {}, [_HOME]
 
     def load(name: str) -> None:
         if path := paths.pop(name, None):
-            module = linker._parse((path, sources[path]))
+            module = linker.parse_module((path, sources[path]))
             tree = Specialise(job).visit(ast.Module(module.body, []))
             module.body = tree.body
             for imported in _imports(tree.body):

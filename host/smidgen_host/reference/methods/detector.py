@@ -10,7 +10,13 @@ from smidgen_host.reference.fixed import DRAW_MASK, NEVER, UNIT_WEIGHT, draw
 from smidgen_host.reference.rows import MISSING, TOP, to_keys
 from smidgen_host.reference.training import CALIBRATING, Pass, Trainer
 from smidgen_shared.plan import schedule
-from smidgen_shared.rates import MOST_SCORE, TOP_SCORES, alarm_limit, calibration_block, calibration_cutoff
+from smidgen_shared.rates import (
+    MOST_SCORE,
+    TOP_SCORES,
+    alarm_limit,
+    calibration_block,
+    calibration_cutoff,
+)
 
 _MANY_CODES = to_keys(np.array([30]))[0]  # with as many, a new one is no surprise
 
