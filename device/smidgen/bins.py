@@ -20,7 +20,7 @@ def kinds_of(job: Job) -> bytearray:
 
 
 @micropython.viper
-def to_bins(edges: ptr32, keys: ptr32, kinds: object, bins: int, out: ptr8, at: int, stride: int):
+def to_bins(edges: ptr32, keys: ptr32, kinds, bins: int, out: ptr8, at: int, stride: int):
     """Write a row's bins to `out`, from `at`, `stride` apart, two to a byte if they fit."""
     packed = int(bins <= 16)
     kind = ptr8(kinds)

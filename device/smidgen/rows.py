@@ -30,7 +30,7 @@ class Reader:
         self._hot = self.view, EVERYTHING, self.shorts, self.bits, self.keys, features
 
     @micropython.viper
-    def read(self, row: object):
+    def read(self, row):
         view, everything, shorts, bits, keys, features = self._hot
         try:
             view[everything] = row  # refuses another length or item size

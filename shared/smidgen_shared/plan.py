@@ -26,7 +26,7 @@ def learners(method: str) -> "list[str]":
     if method == "anomaly":
         return ["nearest"]
     if method.startswith("csq"):
-        return "tree linear-tree".split()  # noqa: SIM905
+        return list("tree linear-tree".split())  # noqa: SIM905
     if method not in ("costing", "bagging", "qbad"):
         return []
     return choices("learner")[: 1 if method == "qbad" else 5]

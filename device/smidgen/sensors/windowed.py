@@ -91,7 +91,8 @@ class Windowed:
 
     def _windows(self, source: "Any") -> "Any":
         self.gap()
-        for item in source() if callable(source) else source:
+        items: Any = source() if callable(source) else source
+        for item in items:
             if item is None:
                 self.gap()
                 continue

@@ -83,7 +83,7 @@ def _numbered(names: Iterable[str]) -> dict[str, str]:
     return {name: f"_f{number}" for number, name in enumerate(dict.fromkeys(names))}
 
 
-def _assign(names: Iterable[str], offered: list[str], in_use: set[str]) -> dict[str, str]:
+def _assign(names: Iterable[str], offered: Iterable[str], in_use: set[str]) -> dict[str, str]:
     free = [name for name in offered if name not in in_use]
     return dict(zip(dict.fromkeys(names), free, strict=False))
 

@@ -28,8 +28,8 @@ class Alarm:
         return threshold(self.sections["CALI"], self.job.false_alarms)
 
     def score(self, keys: np.ndarray, strangeness: np.ndarray | None = None) -> np.ndarray:
-        strangeness = self.ensemble.strangeness(keys) if strangeness is None else strangeness
-        return np.minimum(strangeness, MOST_SCORE) + (MOST_SCORE + 1) * self.outside(keys).any(1)
+        found: Any = self.ensemble.strangeness(keys) if strangeness is None else strangeness
+        return np.minimum(found, MOST_SCORE) + (MOST_SCORE + 1) * self.outside(keys).any(1)
 
     def outside(self, keys: np.ndarray) -> np.ndarray:
         """Which values are outside their fences."""
