@@ -122,7 +122,7 @@ def test_learning_and_predicting_do_not_allocate(case):
         model = make(case, warmup=80, rows_per_round=rows, drift=True, input=typecode)
         assert model.state == "warming up"
         assert model.predict(items[0][0]) is None
-        without_allocating(stream, model, items + items)
+        without_allocating(stream, model, items * 3)
         assert model.state == "ready"
         assert model.job.trained > model.job.rounds
         assert case[0] in DETECTORS or accuracy(model, items) > 0.8
