@@ -59,13 +59,19 @@ def without_allocating(function, model, items):
 
 def heap_taken(make):
     """Bytes that the result of `make()` holds on to, once its code has been loaded."""
-    make()
-    _wipe_stack(8)
+    made, sizes = make(), []
+    for _ in range(3):  # the median, since a stale pointer now and then spoils one
+        made = None
+        before = _live_bytes()
+        made = make()
+        sizes.append(_live_bytes() - before)
+    return sorted(sizes)[1], made
+
+
+def _live_bytes():
+    _wipe_stack(12)
     gc.collect()
-    before = gc.mem_alloc()
-    made = make()
-    gc.collect()
-    return gc.mem_alloc() - before, made
+    return gc.mem_alloc()
 
 
 def _wipe_stack(depth, a=0, b=0, c=0, d=0):

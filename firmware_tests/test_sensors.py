@@ -122,8 +122,8 @@ def test_the_monitor_learns_saves_and_comes_back_ready():
 def test_learning_resumes_from_a_saved_model_even_after_years():
     def stream(model, times):
         for _ in range(times):
-            for sample, label in CALM[:10] + ROUGH[:10]:
-                model.learn(sample, label)
+            for at in range(20):
+                model.learn(*(CALM, ROUGH)[at % 2][at])
 
     options = {"ram": 9000, "rounds": 3, "input": "h", "warmup": 20, "rows_per_round": 20}
     whole, part = smidgen.Costing(2, drift=True, **options), smidgen.Costing(2, **options)

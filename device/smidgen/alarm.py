@@ -7,7 +7,7 @@ from smidgen.floats import exponent, scaled
 from smidgen.words import copy_words
 from smidgen_shared.buffers import new_buffer
 from smidgen_shared.job import Job
-from smidgen_shared.rates import MOST_SCORE, adjusted_rate, threshold
+from smidgen_shared.rates import MOST_SCORE, adjusted_rate, fence_slack, threshold
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -21,7 +21,6 @@ _HIGHEST = const(2)
 _TYPICAL = const(3)
 _TIGHT = const(1)  # a category: any code outside those seen is out
 _MAY_BE_MISSING = const(2)
-_FENCE_RANGES = const(4)  # how far beyond the training range a number may stray
 
 
 class Alarm:
@@ -30,6 +29,7 @@ class Alarm:
     ) -> None:
         self.job, self.keys, self.ensemble = job, keys, ensemble
         self.fences, self.calibration = memory["FENC"], memory["CALI"]
+        self.slack = fence_slack(job)
         self.refresh()
 
     def refresh(self) -> None:
@@ -44,11 +44,13 @@ class Alarm:
             self.job.learner == "nearest"
             and self.ensemble.at_most(self.threshold) <= self.threshold
         ):
-            return int(_first_outside(self.fences, self.keys, 0, self.job.features) >= 0)
+            return int(
+                _first_outside(self.fences, self.keys, 0, self.job.features, self.slack) >= 0
+            )
         return int(self.score() > self.threshold)
 
     def score(self) -> int:
-        fenced = _first_outside(self.fences, self.keys, 0, self.job.features) >= 0
+        fenced = _first_outside(self.fences, self.keys, 0, self.job.features, self.slack) >= 0
         return min(self.ensemble.strangeness(), MOST_SCORE) + (MOST_SCORE + 1) * fenced
 
     def explain(self, count: int) -> "list[int]":
@@ -66,7 +68,7 @@ class Alarm:
                 blame[feature] += sign * (self.ensemble.strangeness() - before)
                 self._take(base, feature)
         for feature in range(features):
-            if _first_outside(self.fences, row, feature, feature + 1) >= 0:
+            if _first_outside(self.fences, row, feature, feature + 1, self.slack) >= 0:
                 blame[feature] = 1 << 29
         ranked = sorted(range(features), key=lambda feature: (-blame[feature], feature))
         return [feature for feature in ranked[:count] if 4 * blame[feature] > blame[ranked[0]]]
@@ -77,7 +79,7 @@ class Alarm:
 
 
 @micropython.viper
-def _first_outside(fences, keys, start: int, stop: int) -> int:
+def _first_outside(fences, keys, start: int, stop: int, slack: int) -> int:
     """The first of these features that is outside its fence, or -1."""
     fence = ptr32(fences)
     for feature in range(start, stop):
@@ -93,7 +95,7 @@ def _first_outside(fences, keys, start: int, stop: int) -> int:
             lowest = int(scaled(fences, at + _LOWEST, scale))
             highest = int(scaled(fences, at + _HIGHEST, scale))
             value = int(scaled(keys, feature, scale))
-            leeway = _FENCE_RANGES * (highest - lowest + 1)
+            leeway = slack * (highest - lowest + 1) >> 1
             if value < lowest - leeway or value > highest + leeway:
                 return feature
     return -1

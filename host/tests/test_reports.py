@@ -122,8 +122,8 @@ def test_a_sweep_names_the_smallest_budget_that_will_do(smidgen):
     values = np.random.default_rng(0).uniform(size=(4000, 2))
     squares = (values * 3).astype(int) @ [1, 3]
     pd.DataFrame(values, columns=["a", "b"]).assign(y=squares).to_csv("grid.csv", index=False)
-    options = ["--ram", "5K,32K,33K", "--rounds", 3, "--repeats", 1]
-    assert "32K is the smallest" in smidgen("sweep", "grid.csv", "--label", "y", *options).out
+    options = ["--ram", "5K,64K,65K", "--rounds", 3, "--repeats", 1]
+    assert "64K is the smallest" in smidgen("sweep", "grid.csv", "--label", "y", *options).out
 
 
 def test_a_sweep_of_a_detector_needs_anomalies(smidgen, frame):

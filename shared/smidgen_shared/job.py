@@ -38,7 +38,8 @@ class Job:
         """Words in a leaf: one for each class that it votes for, or five for each linear model."""
         if self.learner == "linear-tree":
             return 5 * self.classes
-        return 1 if self.vote == "sign" else min(self.classes - 1, 2)
+        alone = self.vote == "sign" or not (self.matrix or self.method.startswith("csq"))
+        return 1 if alone else min(self.classes - 1, 2)
 
     def packed(self) -> int:
         """1 if two features' bins share a byte."""

@@ -81,7 +81,7 @@ def _settle(job: Job) -> Job:
     check_limits(job)
     _size(job)
     _default(job, "warmup", 2 * max(job.sample, survey_rows(job)))
-    _default(job, "rows_per_round", 2 * job.sample)
+    _default(job, "rows_per_round", (8 if _actions(job) else 2) * job.sample)  # so as to choose
     return job
 
 
@@ -133,7 +133,9 @@ def _size(job: Job) -> None:
     if job.classes == 2 and job.method != "qbad":
         leaves = min(leaves * 3 // 10, rows // 24)
     else:  # many regions to tell apart
-        leaves = min(leaves * 2 // 5, rows // 6)
+        leaves = min(
+            leaves * (4 if job.classes == 2 else 5) // 10, rows // (20 if _actions(job) else 6)
+        )
     if job.learner in ("stump", "nearest") or job.has_tables():
         job.leaves = 2
     free_bins = _default(job, "bins", bins)

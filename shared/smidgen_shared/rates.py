@@ -1,4 +1,4 @@
-"""From a false-alarm rate to a threshold."""
+"""A detector's thresholds, from its false-alarm rate."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +20,11 @@ def adjusted_rate(job: "Any", rate: float) -> int:
     if job.method == "imported":
         raise ValueError("false_alarms cannot change in an imported model, which has one threshold")
     return stored_rate(rate)
+
+
+def fence_slack(job: "Any") -> int:
+    """How many halves of its training range a number may stray. Trees cannot judge how far."""
+    return 1 if job.method == "qbad" else 8
 
 
 def threshold(calibration: "Any", rate: int) -> int:

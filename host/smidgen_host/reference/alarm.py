@@ -7,12 +7,11 @@ import numpy as np
 from smidgen_host.reference.floats import exponent, scaled
 from smidgen_host.reference.rows import MISSING
 from smidgen_shared.job import Job
-from smidgen_shared.rates import MOST_SCORE, threshold
+from smidgen_shared.rates import MOST_SCORE, fence_slack, threshold
 
 # A feature's fence: flags, then its lowest, highest and typical keys.
 FLAGS, LOWEST, HIGHEST, TYPICAL = range(4)
 TIGHT, MAY_BE_MISSING = 1, 2
-_FENCE_RANGES = 4
 
 
 class Alarm:
@@ -39,7 +38,7 @@ class Alarm:
         strays = keys[rows, at]
         scale = np.maximum(exponent(lowest), exponent(highest))[at]
         low, high, value = (scaled(part, scale) for part in (lowest[at], highest[at], strays))
-        leeway = _FENCE_RANGES * (high - low + 1)
+        leeway = fence_slack(self.job) * (high - low + 1) >> 1
         far = (value < low - leeway) | (value > high + leeway)
         far |= (flags[at] & TIGHT != 0) | (highest[at] == MISSING)
         outside[rows, at] = np.where(strays == MISSING, flags[at] & MAY_BE_MISSING == 0, far)
