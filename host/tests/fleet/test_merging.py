@@ -7,6 +7,7 @@ from smidgen_host.fleet.merging import merge
 from smidgen_host.model_file import SavedModel, decode
 from smidgen_host.names import Names
 from smidgen_host.problem import Problem
+from smidgen_host.reference.ensembles.forest import split_trees
 from smidgen_host.reference.rows import Rows
 from smidgen_host.reference.training import fit
 from smidgen_host.summary import ram_to_predict
@@ -56,9 +57,14 @@ def test_boards_share_the_budget_and_the_vote(x64, tmp_path):
     assert np.median(votes[rows, labels] / votes[rows, (labels + 1) % 3].clip(1)) == pytest.approx(
         1, abs=0.05
     )
-    tight = merge({"a": large, "b": trained(*readings(1), rounds=40)}, 6000)
+    other = trained(*readings(1), rounds=40)
+    tight = merge({"a": large, "b": other}, 6000)
     assert 5800 < ram_to_predict(tight.model) <= 6000
-    assert abs(tight.kept[0] - tight.kept[1]) <= 2
+    first, second = (
+        [tree.nbytes for tree in split_trees(model.sections["TREE"])][:kept]
+        for model, kept in zip((large, other), tight.kept, strict=True)
+    )
+    assert abs(sum(first) - sum(second)) <= 2 * max(first + second)  # the last may be a filler
     with Board(x64) as board:
         board.put(tight.model, str(tmp_path / "merged.smg"))
         np.testing.assert_array_equal(board.answers(values), tight.model.answers(values))
