@@ -7,7 +7,7 @@ from smidgen.floats import exponent, scaled
 from smidgen.words import copy_words
 from smidgen_shared.buffers import new_buffer
 from smidgen_shared.job import Job
-from smidgen_shared.rates import MOST_SCORE, adjusted_rate, fence_slack, threshold
+from smidgen_shared.rates import adjusted_rate, fence_slack, threshold
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ _HIGHEST = const(2)
 _TYPICAL = const(3)
 _TIGHT = const(1)  # a category: any code outside those seen is out
 _MAY_BE_MISSING = const(2)
+_MOST_SCORE = const(0xFFFF)
 
 
 class Alarm:
@@ -39,19 +40,17 @@ class Alarm:
         self.job.false_alarms = adjusted_rate(self.job, rate)
         self.refresh()
 
+    @micropython.viper
     def decide(self) -> int:
-        if (
-            self.job.learner == "nearest"
-            and self.ensemble.at_most(self.threshold) <= self.threshold
-        ):
-            return int(
-                _first_outside(self.fences, self.keys, 0, self.job.features, self.slack) >= 0
-            )
-        return int(self.score() > self.threshold)
+        return int(int(self.score()) > int(self.threshold))
 
+    @micropython.viper
     def score(self) -> int:
-        fenced = _first_outside(self.fences, self.keys, 0, self.job.features, self.slack) >= 0
-        return min(self.ensemble.strangeness(), MOST_SCORE) + (MOST_SCORE + 1) * fenced
+        found = int(self.ensemble.strangeness())
+        if found > _MOST_SCORE:
+            found = _MOST_SCORE
+        fenced = int(_first_outside(self.fences, self.keys, 0, self.job.features, self.slack)) >= 0
+        return found + _MOST_SCORE + 1 if fenced else found
 
     def explain(self, count: int) -> "list[int]":
         """Blame each feature by what it adds to a typical row, and to the rest of this one."""
@@ -82,9 +81,10 @@ class Alarm:
 def _first_outside(fences, keys, start: int, stop: int, slack: int) -> int:
     """The first of these features that is outside its fence, or -1."""
     fence = ptr32(fences)
+    row = ptr32(keys)
     for feature in range(start, stop):
         at = feature * _FENCE_WORDS
-        key = uint(ptr32(keys)[feature])
+        key = uint(row[feature])
         if key == uint(0):
             if fence[at] & _MAY_BE_MISSING == 0:
                 return feature

@@ -32,6 +32,7 @@ class Model:
             from smidgen.alarm import Alarm
 
             self.alarm = Alarm(job, memory, self.reader.keys, self.ensemble)
+        self._calls = self.reader.read, (self.alarm or self.ensemble).decide  # bound once
 
     @property
     def state(self) -> str:
@@ -40,8 +41,9 @@ class Model:
     @micropython.viper
     def predict(self, row: object):
         """The index of the class, or None while the model is still warming up."""
-        self.reader.read(row)
-        return (self.alarm or self.ensemble).decide() if self.ready else None
+        read, decide = self._calls
+        read(row)
+        return decide() if self.ready else None
 
     def score(self, row: object) -> "int | None":
         """Class 1's lead over the best other class, or how anomalous; None while warming up."""

@@ -6,7 +6,6 @@ from micropython import const
 from smidgen_shared.buffers import new_buffer
 
 _MANTISSA_MASK = const(0x7FFFFF)
-_WHOLE_BIAS = const(1 << 29)
 
 
 class _Slices:
@@ -21,28 +20,27 @@ class Reader:
     """Turns the caller's row into `keys`: each feature with missing lowest, then highest."""
 
     def __init__(self, features: int, typecode: str) -> None:
-        self.features = features
-        self.bits = new_buffer(4, features)
-        self.keys = new_buffer(4, 2 * features)
-        self.shorts = new_buffer(2, features) if typecode == "h" else None
-        self.view = memoryview(self.shorts or self.bits)
+        self.item_bytes, convert = 4, to_keys
+        if typecode == "h":
+            from smidgen.shorts import shorts_to_keys as convert
+
+            self.item_bytes = 2
+        values = new_buffer(self.item_bytes, features)
+        self.view, self.keys = memoryview(values), new_buffer(4, 2 * features)
         # Unpacking a tuple is quicker than looking up each attribute, so hot paths keep one.
-        self._hot = self.view, EVERYTHING, self.shorts, self.bits, self.keys, features
+        self._hot = self.view, EVERYTHING, convert, values, self.keys, features
 
     @micropython.viper
     def read(self, row):
-        view, everything, shorts, bits, keys, features = self._hot
+        view, everything, convert, values, keys, features = self._hot
         try:
             view[everything] = row  # refuses another length or item size
         except Exception:
             self.refuse()
-        if shorts:
-            _widen(shorts, bits, features)
-            wholes_to_floats(bits, features)
-        to_keys(bits, keys, features)
+        convert(values, keys, features)
 
     def refuse(self) -> None:
-        kind = "h" if self.shorts else "f"
+        kind = "h" if self.item_bytes == 2 else "f"
         raise ValueError(f"a row must be an array('{kind}') of {len(self.view)} values")
 
 
@@ -66,29 +64,3 @@ def to_keys(bits: ptr32, keys: ptr32, count: int):
             value = zero + (value ^ 0 - negative) + negative
             keys[count] = value
             keys[count + second] = value
-
-
-@micropython.viper
-def _widen(shorts: ptr16, wholes: ptr32, count: int):
-    for at in range(count):
-        wholes[at] = (shorts[at] ^ 0x8000) - 0x8000 + _WHOLE_BIAS
-
-
-@micropython.viper
-def wholes_to_floats(words: ptr32, count: int):
-    """Integers below 2**24 in size, stored plus WHOLE_BIAS, become their float32 bits."""
-    for at in range(count):
-        value = words[at] - _WHOLE_BIAS
-        head = 127 + 23  # sign and exponent
-        if value < 0:
-            value = 0 - value
-            head += 256
-        if value:
-            while value < 1 << 20:
-                value <<= 4
-                head -= 4
-            while value < 1 << 23:
-                value <<= 1
-                head -= 1
-            value = head << 23 | value & _MANTISSA_MASK
-        words[at] = value

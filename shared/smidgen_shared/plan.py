@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # Python objects around the buffers: headers, attribute tables and generator frames, as measured
 # on a 64-bit interpreter. Boards need about half.
-OVERHEAD = 3584
+OVERHEAD = 3712
 NODE_FIELDS = 7
 _MOST_STAGES = 32  # of boosted Bayes and the SVM
 _HEADROOM = 9728
@@ -53,7 +53,7 @@ def plan(method: str, features: int, classes: int, ram: int, options: "dict[str,
     if method == "anomaly" or method == "qbad":
         job.false_alarms = 1000
     if method == "anomaly":
-        job.rounds = 10
+        job.rounds = 5
     if _actions(job):
         job.leaf_rows = 8  # or regression would split off single costly rows
     for name, value in options.items():
@@ -140,7 +140,7 @@ def _size(job: Job) -> None:
         job.leaves = 2
     free_bins = _default(job, "bins", bins)
     free_leaves = _default(job, "leaves", max(4, min(leaves, 64)))
-    # More stored rows than this slow a detector down and add little.
+    # More stored rows than this add little to a detector.
     fewest, most = (
         (8, max(8, 800 // job.rounds)) if job.learner == "nearest" else (_FEWEST_ROWS, 4095)
     )
@@ -205,7 +205,8 @@ def survey_rows(job: Job) -> int:
 
 def row_bytes(job: Job) -> int:
     """What even a model that only predicts holds beside its sections: a row, votes, a window."""
-    size = 16 * job.features + 32 * job.classes + (job.rounds + 1024) * bool(job.false_alarms)
+    size = 16 * job.features + 32 * job.classes + 1024 * bool(job.false_alarms)
+    size += 8 * job.features * (job.learner == "linear-tree")
     if job.window:
         size += job.window * (4 * job.channels + 5) + 6 * job.features + 16 * job.classes + 1280
     return size

@@ -22,8 +22,6 @@ def scratch(job: Job) -> "list[tuple[str, int, int]]":
         parts.append(("estimates", 4, 6 * job.classes))
     if job.learner == "linear-tree":
         parts.append(("models", 4, job.leaves * job.leaf_votes()))
-    if job.learner == "nearest":
-        parts.append(("cutoffs", 4, job.rounds))
     if job.has_tables():
         parts.append(("member", 2, (job.features * job.bins + 1) * job.classes))
     if job.has_tables() and job.learner != "bayes":

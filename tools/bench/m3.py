@@ -15,11 +15,17 @@ _PATIENCE_SECONDS = 300
 _COUNTER = """\
 from array import array
 from emulator import count_instructions
+from micropython import heap_lock, heap_unlock
 class Counter:
     def __init__(self):
         self.calls = self.total = self.worst = 0
-    def call(self, *call):
-        count = count_instructions(*call)
+    def call(self, function, row, label=None):
+        heap_lock()  # or collecting this program's own garbage could fall within the count
+        if label is None:
+            count = count_instructions(function, row)
+        else:
+            count = count_instructions(function, row, label)
+        heap_unlock()
         self.calls += 1
         self.total += count
         self.worst = max(self.worst, count)

@@ -18,7 +18,7 @@ class LinkSource:
     def __init__(self, link: Link, model: "Any") -> None:
         self.link, self.model = link, model
         values = len(model.reader.view)
-        item_bytes = 2 if model.reader.shorts else 4
+        item_bytes = model.reader.item_bytes
         self.row, self.row_bytes = new_buffer(item_bytes, values), item_bytes * values
         self.bins, self.label = bytearray(model.job.features), bytearray(1)
         self.number = array("I", (0,))

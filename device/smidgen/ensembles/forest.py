@@ -34,10 +34,13 @@ class Forest:
             from smidgen.ensembles.linear import RankedKeys, tally_linear
 
             self.keys, self.walk = RankedKeys(job, memory["EDGE"], keys), tally_linear
+        self._hot = self.walk, self.code, self.keys, votes, self.classes
         self.clear()
 
     def clear(self) -> None:
         self.used = self.reach = 0
+        if self.job.learner == "linear-tree":
+            self.keys.forget()
 
     def restore(self, words: int) -> None:
         """Take in the trees that were read into the first `words` of the code."""
@@ -56,22 +59,26 @@ class Forest:
         self.restore(self.used + 1)
 
     @micropython.viper
-    def decide(self) -> int:
-        return int(
-            self.walk(self.code, self.keys, self.votes, self.classes, 0, self.used, self.reach)
-        )
+    def decide(self):
+        walk, code, keys, votes, classes = self._hot
+        return walk(code, keys, votes, classes, 0, self.used, self.reach)
 
-    def tally(self) -> None:
+    @micropython.viper
+    def tally(self):
         """Put every class's whole vote in `votes`."""
-        votes = self.votes
-        self.walk(self.code, self.keys, votes, self.classes, 0, self.used, 2 * _MOST_REACH - 1)
-        for label in range(self.classes):
-            votes[label] >>= _CLASS_BITS
+        walk, code, keys, votes, classes = self._hot
+        walk(code, keys, votes, classes, 0, self.used, 2 * _MOST_REACH - 1)
+        whole = ptr32(votes)
+        for label in range(int(classes)):
+            whole[label] >>= _CLASS_BITS
 
+    @micropython.viper
     def strangeness(self) -> int:
         """For a detector: class 1's mean lead, scaled to 16 bits."""
         self.tally()
-        return max(0, 8 * (self.votes[1] - self.votes[0]) // self.job.members() + 32768)
+        votes = ptr32(self.votes)
+        found = 8 * (votes[1] - votes[0]) // int(self.job.members()) + 32768
+        return found if found > 0 else 0
 
 
 @micropython.viper

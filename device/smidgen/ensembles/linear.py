@@ -4,6 +4,7 @@ import micropython
 from micropython import const
 
 from smidgen.ranks import bin_of, rank, top_bin
+from smidgen_shared.buffers import new_buffer
 from smidgen_shared.job import Job
 
 TYPE_CHECKING = const(False)
@@ -24,21 +25,25 @@ _TOP_RANK = const(127)
 
 
 class RankedKeys:
-    """The current row's keys, and its ranks when a leaf asks for one."""
+    """The current row's keys, and the ranks of those that leaves have asked for."""
 
     def __init__(self, job: Job, edges: "array[int]", keys: "array[int]") -> None:
         self.job, self.edges, self.keys = job, edges, keys
+        self.known = new_buffer(4, 2 * job.features)  # each feature's last key, then its rank
+
+    def forget(self) -> None:
+        """For when the edges change. A missing value has the same rank among any."""
+        for feature in range(self.job.features):
+            self.known[2 * feature], self.known[2 * feature + 1] = 0, rank(0, 0)
 
     @micropython.viper
-    def rank_in(self, slot: int) -> int:
-        job, edges = self.job, self.edges
-        features = int(job.features)
-        bins = int(job.bins)
-        feature = slot % features
-        first = feature * bins
+    def look_up(self, feature: int):
+        edges, bins = self.edges, self.job.bins
+        known = ptr32(self.known)
+        first = feature * int(bins)
         found = bin_of(edges, first, bins, self.keys, feature)
-        rising = int(rank(found, top_bin(edges, first, bins)))
-        return rising if slot < 3 * features else _TOP_RANK - rising
+        known[2 * feature + 1] = int(rank(found, top_bin(edges, first, bins)))
+        known[2 * feature] = ptr32(self.keys)[feature]
 
 
 @micropython.viper
@@ -47,6 +52,8 @@ def tally_linear(
 ) -> int:
     """As `tally_trees`, but it never stops early."""
     keys = ptr32(row.keys)
+    known = ptr32(row.known)
+    features = int(row.job.features)
     for label in range(classes):
         votes[label] = _CLASS_MASK - label
     top = _CLASS_MASK
@@ -66,7 +73,11 @@ def tally_linear(
             at += 1
             weight = word >> _HIGH_SHIFT
             if word & _LINEAR:
-                weight = weight * int(row.rank_in(code[at])) >> _RANK_BITS
+                falls = int(code[at] >= 3 * features)
+                feature = code[at] - (2 + falls) * features
+                if known[2 * feature] != keys[feature]:
+                    row.look_up(feature)
+                weight = weight * (known[2 * feature + 1] ^ _TOP_RANK * falls) >> _RANK_BITS
                 at += 1
             votes[word & _CLASS_MASK] += weight << _CLASS_BITS
             if votes[word & _CLASS_MASK] > top:

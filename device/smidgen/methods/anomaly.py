@@ -5,14 +5,10 @@ from micropython import const
 
 from smidgen.edges import store_keys
 from smidgen.ensembles.nearest import standardise
-from smidgen.fixed import draw, log2
 from smidgen.floats import exponent, scaled
 from smidgen.methods.detector import Detector
 
-_OCTAVE = const(4096)
-_UNIT_WEIGHT = const(150 * 4096)
 _SURVEY = const(0)
-_SAMPLING = const(1)
 _SCALE_WORDS = const(3)
 _WHOLE_BIAS = const(1 << 29)
 _MIDDLE = const(128)
@@ -26,9 +22,6 @@ class Anomaly(Detector):
         else:
             standardise(nearest.scales, keys, self.kinds, self.learner.sample, slot * features)
 
-    def weigh(self) -> None:
-        pass  # the priorities are still needed, to order the rows
-
     def _cut(self, feature: int) -> None:
         count = self.sorted_feature(feature, self.ensemble.rows)
         reservoir = self.reservoir
@@ -36,23 +29,6 @@ class Anomaly(Detector):
         # Where values are often missing, one more is no news; elsewhere it is far from all.
         if 16 * (reservoir.size + 2 - count) > reservoir.size:
             self.ensemble.scales[feature * _SCALE_WORDS] |= _MIDDLE << 8
-
-    def _commit(self) -> None:
-        self.memory["cutoffs"][self.job.trained % self.job.rounds] = self.reservoir.z
-        super()._commit()
-
-    def calibrate_on(self, number: int) -> None:
-        """Leave the row out of each member that holds it, which its draws tell."""
-        if self.block:  # no member holds it
-            super().calibrate_on(number)
-            return
-        holds_row, cutoffs = self.ensemble.holds_row, self.memory["cutoffs"]
-        for member in range(self.job.rounds):
-            chance = log2(draw(self.key(_SAMPLING, member), number) | 1)
-            holds_row[member] = _UNIT_WEIGHT + 30 * _OCTAVE - chance > cutoffs[member]
-        super().calibrate_on(number)
-        for member in range(self.job.rounds):
-            holds_row[member] = 0
 
 
 @micropython.viper

@@ -42,15 +42,19 @@ class Detector(Trainer):
         self.held_out_key = self.key(_CALIBRATING)
         self._forget_unrest()
 
-    def take(self, row: object, label: "Any", cost: "Any") -> int:
+    @micropython.viper
+    def take(self, row: object, label, cost) -> int:
         self.reader.read(row)
         return 0
 
     def take_alone(self, item: "Any") -> int:
         return self.take(item, 0, 0)
 
+    @micropython.viper
     def weight(self, number: int) -> int:
-        return _NEVER if self._gross or self.in_held_out_block(number) else _UNIT_WEIGHT
+        if self._gross or (self.block and self.in_held_out_block(number)):
+            return _NEVER
+        return _UNIT_WEIGHT
 
     def in_held_out_block(self, number: int) -> bool:
         return self.block > 0 and number // self.block % 3 == 1
@@ -70,10 +74,7 @@ class Detector(Trainer):
         if draw(self.held_out_key, number) <= self.cutoff and (
             not self.block or self.in_held_out_block(number)
         ):
-            self.calibrate_on(number)
-
-    def calibrate_on(self, number: int) -> None:
-        _note(self.memory["CALI"], self.alarm.score())
+            _note(self.memory["CALI"], self.alarm.score())
 
     def advance(self, label: int) -> None:
         alarm, job = self.alarm, self.job

@@ -8,7 +8,7 @@ import micropython
 from micropython import const
 
 from smidgen.floats import exponent, scaled
-from smidgen.rows import Reader, wholes_to_floats
+from smidgen.rows import Reader
 from smidgen.words import copy_words
 from smidgen_shared.buffers import new_buffer
 from smidgen_shared.job import Job
@@ -109,7 +109,7 @@ def _describe(found, keys, size: int):
     out[_MINIMUM] = _WHOLE_BIAS + lowest
     out[_MAXIMUM] = _WHOLE_BIAS + highest
     _spreads(found, keys, size, fine_mean + 128 >> 8)
-    wholes_to_floats(found, _PER_CHANNEL)
+    _wholes_to_floats(found)
     for at in range(_PER_CHANNEL):
         if out[at] and at != _CROSSINGS:
             field = (out[at] >> 23 & 0xFF) + scale - _UNIT_EXPONENT
@@ -117,6 +117,23 @@ def _describe(found, keys, size: int):
                 field += shift - _FRACTION_BITS
             head = (field if field < 0xFE else 0xFE) | out[at] >> 23 & 0x100  # with the sign
             out[at] = head << 23 | out[at] & 0x7FFFFF if field > 0 else 0
+
+
+@micropython.viper
+def _wholes_to_floats(words: ptr32):
+    """Integers below 2**24 in size, stored plus WHOLE_BIAS, become their float32 bits."""
+    for at in range(_PER_CHANNEL):
+        value = words[at] - _WHOLE_BIAS
+        head = _UNIT_EXPONENT  # and the sign
+        if value < 0:
+            value = 0 - value
+            head += 256
+        if value:
+            while value < 1 << 23:
+                value <<= 1
+                head -= 1
+            value = head << 23 | value & 0x7FFFFF
+        words[at] = value
 
 
 @micropython.viper

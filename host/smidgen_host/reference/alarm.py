@@ -26,8 +26,8 @@ class Alarm:
     def threshold(self) -> int:
         return threshold(self.sections["CALI"], self.job.false_alarms)
 
-    def score(self, keys: np.ndarray, strangeness: np.ndarray | None = None) -> np.ndarray:
-        found: Any = self.ensemble.strangeness(keys) if strangeness is None else strangeness
+    def score(self, keys: np.ndarray) -> np.ndarray:
+        found = self.ensemble.strangeness(keys)
         return np.minimum(found, MOST_SCORE) + (MOST_SCORE + 1) * self.outside(keys).any(1)
 
     def outside(self, keys: np.ndarray) -> np.ndarray:

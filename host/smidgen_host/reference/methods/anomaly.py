@@ -1,26 +1,19 @@
 """The default detector: distance to the nearest rows of several small samples."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from smidgen_host.reference.edges import Survey
 from smidgen_host.reference.ensembles.nearest import MIDDLE, WHOLE_BIAS
-from smidgen_host.reference.fixed import UNIT_WEIGHT, draw
 from smidgen_host.reference.floats import exponent, scaled
 from smidgen_host.reference.methods.detector import Detector
-from smidgen_host.reference.reservoir import priorities, select, thin
+from smidgen_host.reference.reservoir import select, thin
 from smidgen_host.reference.rows import to_keys
 from smidgen_host.reference.training import SAMPLING, Pass
 
 
 class Anomaly(Detector):
-    @cached_property
-    def cutoffs(self) -> list[int]:
-        """Each member holds the rows whose priority was above this."""
-        return []
-
     def settle(self, found: Survey, sample: np.ndarray) -> None:
         super().settle(found, sample)
         scales = np.empty((self.job.features, 3), np.uint32)
@@ -35,21 +28,10 @@ class Anomaly(Detector):
     def round(self, span: range, weights: np.ndarray) -> Pass:
         nearest: Any = self.model.ensemble
         held = select(self.key(SAMPLING), weights, self.job.sample + 1)
-        kept, z = thin(held, self.job.sample)
+        kept, _ = thin(held, self.job.sample)
         nearest.add(nearest.standardise(to_keys(self.rows.features[span.start + kept.numbers])))
-        self.cutoffs.append(z)
         self.job.trained += 1
         return self.raw_pass(span.start + np.sort(held.numbers), held.offered)
-
-    def calibration_scores(self, numbers: np.ndarray, keys: np.ndarray) -> np.ndarray:
-        """Leave each row out of the members that hold it, which its draws tell."""
-        if self.block:  # no member holds it
-            return self.alarm.score(keys)
-        holds_row = [
-            priorities(draw(self.key(SAMPLING, member), numbers), np.array(UNIT_WEIGHT)) > cutoff
-            for member, cutoff in enumerate(self.cutoffs)
-        ]
-        return self.alarm.score(keys, self.alarm.ensemble.strangeness(keys, np.array(holds_row)))
 
 
 def _scale(keys: np.ndarray) -> tuple[int, int, int]:

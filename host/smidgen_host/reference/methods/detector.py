@@ -32,7 +32,7 @@ class Detector(Trainer):
         yield from super().fit()
         numbers = np.flatnonzero(self.calibrates(len(self.rows)))
         needed = self.raw_pass(numbers, len(self.rows))
-        self._become_ready(self.calibration_scores(numbers, to_keys(needed.values)))
+        self._become_ready(self.alarm.score(to_keys(needed.values)))
         yield needed
 
     def calibrates(self, rows: int) -> np.ndarray:
@@ -41,9 +41,6 @@ class Detector(Trainer):
 
     def held_out(self, rows: int) -> np.ndarray:
         return np.arange(rows) // self.block % 3 == 1 if self.block else self.calibrates(rows)
-
-    def calibration_scores(self, numbers: np.ndarray, keys: np.ndarray) -> np.ndarray:
-        return self.alarm.score(keys)
 
     def learn(self) -> None:
         job = self.job
