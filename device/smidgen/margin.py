@@ -16,13 +16,14 @@ class Margin:
     def __init__(self, trainer: "Any") -> None:
         self.forest, self.reservoir = trainer.ensemble, trainer.reservoir
         self.weights, self.counts = trainer.memory["tails"], trainer.memory["counts"]
-        self.members = 0
+        self.members = -1
 
     def refresh(self, members: int) -> None:
         """Tabulate each margin's weight. With no members every row has the same."""
-        self.members = members
-        for margin in range(members + 1):
-            self.weights[margin] = margin_weight(margin, members)
+        if members != self.members:
+            for margin in range(members + 1):
+                self.weights[margin] = margin_weight(margin, members)
+            self.members = members
 
     @micropython.viper
     def weight(self, number: int) -> int:

@@ -85,21 +85,27 @@ class Reservoir:
         self.size = size
 
     @micropython.viper
+    def recover(self, start: int, stop: int):
+        """Turn these rows' priorities, which have done their job, back into their log weights."""
+        priorities = ptr32(self.priorities)
+        numbers = ptr32(self.numbers)
+        key = self.key
+        for at in range(start, stop):
+            priorities[at] += int(log2(int(draw(key, numbers[at])) | 1)) - 30 * _OCTAVE
+
+    @micropython.viper
     def weigh(self, by_cost: bool):
         """Give each row its weight: max(cost, Z) or all alike, summing below TOTAL_WEIGHT."""
-        shares = ptr32(self.priorities)  # the priorities have done their job
-        numbers = ptr32(self.numbers)
+        shares = ptr32(self.priorities)
         entries = ptr32(self.entries)
         size = int(self.size)
         z = int(self.z)
         heaviest = z
         for at in range(size):
-            weight = z
-            if by_cost:
-                weight = shares[at] - 30 * _OCTAVE + int(log2(int(draw(self.key, numbers[at])) | 1))
-            shares[at] = weight if weight > z else z
-            if weight > heaviest:
-                heaviest = weight
+            if shares[at] < z or not by_cost:
+                shares[at] = z
+            if shares[at] > heaviest:
+                heaviest = shares[at]
         total = 0
         last_drop = -1
         share = 0

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _DRAW_MASK = const(0x3FFFFFFF)
 _CATEGORY = const(1)
+_ROWS_A_STEP = const(256)
 
 # What a pass over the rows is for. The first three also name separate streams of draws.
 _SURVEY = const(0)
@@ -240,8 +241,11 @@ class Trainer(Model):
             else:
                 reservoir.thin(job.sample)
                 yield 12 * job.sample
-                self.weigh()
-                yield 12 * job.sample
+                for start in range(0, reservoir.size * self.by_cost, _ROWS_A_STEP):
+                    self.recover(start, min(start + _ROWS_A_STEP, reservoir.size))
+                    yield 12 * _ROWS_A_STEP
+                reservoir.weigh(self.by_cost)
+                yield 4 * job.sample
                 self.learner.key = self.key(_FITTING, job.trained)
                 work = next(fitting)
                 while work:
@@ -249,8 +253,8 @@ class Trainer(Model):
                     work = next(fitting)
             yield 0
 
-    def weigh(self) -> None:
-        self.reservoir.weigh(self.by_cost)
+    def recover(self, start: int, stop: int) -> None:
+        self.reservoir.recover(start, stop)
 
     def _cut(self, feature: int) -> None:
         if not self.kinds[feature] & _CATEGORY:

@@ -23,7 +23,7 @@ def tail_weight(z: int) -> int:
 
 def margin_weight(margin: int, members: int) -> int:
     """The paper's gauss(k/2, sqrt(k)/2, (k + M)/2), which is the tail at M / sqrt(k)."""
-    root = square = members << 16
+    root, square = 1 << 13, members << 16  # the root of the largest square, of 1,024 members
     while root and root > square // root:
         root = root + square // root >> 1
     return tail_weight((margin << 16) // root if root else 0)

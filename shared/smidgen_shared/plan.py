@@ -226,10 +226,10 @@ def schedule(job: Job, rows: int, surveying: bool) -> "tuple[int, int]":
     """
     scans = 4 if surveying or job.has_tables() or job.learner == "nearest" else 2 * job.leaves
     if not surveying and job.has_tables() and job.learner != "bayes":
-        scans = _MOST_STAGES * (job.classes + 4) + 256 * job.classes // job.features + 1
+        scans = _MOST_STAGES * (job.classes + 4) + _MOST_STAGES * 48 // job.features + 1
     elif not surveying and _actions(job):
         scans = (3 * scans + 64 // job.features) * job.classes
-    work = scans * job.features * (job.sample + 2 * job.bins * job.classes + 200)
+    work = scans * job.features * (job.sample + 2 * job.bins * job.classes + 200) + 28 * job.sample
     if surveying:
         work = 32 * survey_rows(job) * job.features
     work += 3 * _CALL_WORK

@@ -24,7 +24,7 @@ _ENTRY_SLOT = const(0xFFF)
 _START = const(0)
 _STOP = const(1)
 _COST_WORK = const(12)  # of converting one cost
-_SWEEP_WORK = const(8000)
+_SWEEP_WORK = const(4000)
 
 
 class RegressionTree(Tree):
@@ -40,6 +40,7 @@ class RegressionTree(Tree):
         self.regrets = Regrets(self.outcomes, self.reservoir.entries, job.classes)
         self.sums_at = 2 * self.totals_at  # a node's own sums, and after them its left side's
         self.most_vote = min(_MOST_VOTE, (_MOST_REACH - 1) // job.rounds)
+        self.scan_work *= 4  # each cut takes a call to `gain`
         self.gain_shift = self.vote_shift = self.vote_unit = 0
 
     def steps(self) -> "Iterator[int]":

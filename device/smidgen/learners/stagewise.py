@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 _NO_VOTE = const(0x8000)  # cells are unsigned, so they start in the middle
 _PULL_BITS = const(8)
-_SWEEP_WORK = const(8000)
+_SWEEP_WORK = const(4000)
+_ROW_WORK = const(48)  # beside its cells
 _ENTRY_SLOT = const(0xFFF)
 _ENTRY_LABEL_SHIFT = const(12)
 _ENTRY_WEIGHT_SHIFT = const(18)
@@ -51,7 +52,7 @@ class Stagewise(Learner):
         job, reservoir = self.job, self.reservoir
         ups, downs = reservoir.numbers, reservoir.priorities  # both are free while fitting
         bins, classes = job.bins, job.classes
-        row_work = (job.features + 8) * classes
+        row_work = job.features * classes + _ROW_WORK
         while True:
             size = reservoir.size
             for feature in range(job.features + 1):

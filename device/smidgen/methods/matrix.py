@@ -34,17 +34,17 @@ class MatrixCosting(Costing):
 
     present = offer
 
-    def weigh(self) -> None:
-        self._relabel(self.key(_RELABELLING, self.job.trained))
-        super().weigh()
+    def recover(self, start: int, stop: int) -> None:
+        self._relabel(self.key(_RELABELLING, self.job.trained), start, stop)
+        super().recover(start, stop)
 
     @micropython.viper
-    def _relabel(self, key: int):
+    def _relabel(self, key: int, start: int, stop: int):
         entries = ptr32(self.reservoir.entries)
         numbers = ptr32(self.reservoir.numbers)
         shares = ptr16(self._shares)
         classes = int(self.job.classes)
-        for at in range(int(self.reservoir.size)):
+        for at in range(start, stop):
             chance = int(draw(key, numbers[at])) >> 30 - _SHARE_BITS
             first = (entries[at] >> _ENTRY_LABEL_SHIFT) * classes
             answer = 0
