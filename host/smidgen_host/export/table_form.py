@@ -68,13 +68,15 @@ def _walk(job: Job, walkers: str, group_bytes: int, reach: int, shift: int) -> I
         loop.append(f"{vote} += " + " + ".join(f"{walker}[{at}]" for walker in walkers))
     loop += ["rest = ptr32(group)[1]", f"group += {group_bytes}"]
     loop += [
-        f"if rest > {reach // 2}: continue",
+        f"if rest > {max(0, reach - 1) // 2}: continue",
         "top = v0 << 6 | 63  # a tie goes to the lower class",
     ]
     for label, vote in enumerate(votes[1:], 1):
         loop.append(f"gap = top - ({vote} << 6 | {63 - label}); top -= gap & gap >> 31")
-    others = f"{' + '.join(votes)} - (top >> 6)"
-    loop.append(f"if rest == 0 or top >> 6 > {others} + rest: return 63 - (top & 63)")
+    loop.append("if rest == 0: return 63 - (top & 63)")
+    loop.append("gap = (top >> 6) - rest  # a class below this is out of the race")
+    racing = " + ".join(f"int({vote} >= gap)" for vote in votes)
+    loop.append(f"if {racing} == 1: return 63 - (top & 63)")
     yield from indented(loop)
 
 

@@ -47,7 +47,7 @@ class Nearest:
     def strangeness(self, keys: np.ndarray) -> np.ndarray:
         job, rows = self.job, self.standardise(keys)
         total = np.zeros(len(rows), np.int64)
-        for member in np.flatnonzero(self.sizes[: job.members()]):
+        for member in np.flatnonzero(self.sizes[: job.members()]).tolist():
             total += self._nearest(member, rows)
         total += 255 * job.features * np.count_nonzero(self.sizes[: job.members()] == 0)
         numbers = rows[:, : self.is_number.sum()].astype(np.int64)
