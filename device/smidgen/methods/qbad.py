@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _DRAW_MASK = const(0x3FFFFFFF)
 _SAMPLING = const(1)
 _SYNTHETIC = const(6)
+_BELOW_RANGE = const(1)  # a number's bin
 
 
 class QBad(Detector):
@@ -85,7 +86,8 @@ def _marginal(
 def _synthesise(row: ptr8, seed: int, edges: ptr32, shares: ptr8, kinds, bins: int, widened: bool):
     """Draw each feature's bin from its marginal or, for a random share of them, from all alike.
 
-    All bins include those for missing values and for values beyond the training range.
+    All bins include those for missing values and for values beyond the training range. But a
+    smooth number's bins are alike in its marginal too, so half of its even draws go beyond.
     """
     top = uint(1) << 31
     top |= top - 1
@@ -97,7 +99,10 @@ def _synthesise(row: ptr8, seed: int, edges: ptr32, shares: ptr8, kinds, bins: i
         if chance & 255 < replaced:
             while found < bins - 1 and uint(edges[first + found]) != top:
                 found += 1
-            found = (chance >> 8) % (found + 1)
+            if chance >> 29 and 4 * found >= 3 * bins and ptr8(kinds)[feature] == 0:
+                found = found if chance >> 28 & 1 else _BELOW_RANGE
+            else:
+                found = (chance >> 8) % (found + 1)
         else:
             while found < bins - 1 and shares[first + found] <= (chance >> 8) % 255:
                 found += 1

@@ -16,6 +16,8 @@ from smidgen_host.reference.reservoir import Kept, weigh
 from smidgen_host.reference.rows import TOP, batches, to_keys
 from smidgen_host.reference.training import SYNTHETIC, Trainer
 
+_BELOW_RANGE = 1
+
 
 class QBad(Detector):
     most_held_out = Detector.most_held_out // 3
@@ -68,9 +70,11 @@ class QBad(Detector):
             chance = draw(seeds, np.full(len(seeds), feature, np.uint32))
             by_share = np.searchsorted(shares[feature, :-1], np.arange(255), "right")
             used = int((edges[:-1] != TOP).sum()) + 1
-            found = np.where(
-                chance & 255 < replaced, (chance >> 8) % used, by_share[(chance >> 8) % 255]
-            )
+            even = (chance >> 8) % used
+            if 4 * (used - 1) >= 3 * job.bins and feature not in job.categorical:  # a smooth number
+                beyond = np.where(chance >> 28 & 1, used - 1, _BELOW_RANGE)
+                even = np.where(chance >> 29, beyond, even)
+            found = np.where(chance & 255 < replaced, even, by_share[(chance >> 8) % 255])
             if feature in job.categorical:
                 found[edges[found] == TOP] = job.bins - 1
             bins[:, feature] = found
