@@ -40,10 +40,9 @@ class Confidence:
     def _compare_best_two(self) -> int:
         """Note each member's difference between the ensemble's best two. Return their sum."""
         forest = self.forest
-        walk = forest.walk
-        code, keys, tally = forest.code, forest.keys, forest.votes
+        walk, code, keys, tally, count = forest.walker
         votes = ptr32(tally)
-        classes = int(forest.classes)
+        classes = int(count)
         best = 0
         second = 1
         if classes > 2:

@@ -28,10 +28,9 @@ class Margin:
     @micropython.viper
     def weight(self, number: int) -> int:
         """The current row's log weight, or 0 as soon as it is sure to be rejected."""
-        forest = self.forest
-        walk = forest.walk
-        code, keys, votes = forest.code, forest.keys, forest.votes
-        classes = int(forest.classes)
+        walk, code, keys, votes, count = self.forest.walker
+        classes = int(count)
+        lengths = ptr32(code)
         weights = ptr32(self.weights)
         counts = ptr32(self.counts)
         needed = int(self.reservoir.needed(number))
@@ -43,7 +42,7 @@ class Margin:
         while left:
             if weights[margin - left if margin > left else 0] < needed:
                 return 0
-            stop = tree + ptr32(code)[tree]
+            stop = tree + lengths[tree]
             counts[int(walk(code, keys, votes, classes, tree, stop, _MOST_REACH))] += 1
             tree = stop
             left -= 1

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 OVERHEAD = 3712
 NODE_FIELDS = 7
 _MOST_STAGES = 32  # of boosted Bayes and the SVM
-_HEADROOM = 9728
+_HEADROOM = 9600
 _FEWEST_ROWS = 64
 _CALL_WORK = 4000  # histogram cells that one call to `learn` may spend on fitting
 

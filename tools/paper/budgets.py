@@ -67,7 +67,6 @@ def report_classes(settings: Settings) -> None:
     }
     for method in ("csq-cu", "csq-ci"):
         jobs[f"{method}, tree"] = {"method": method}
-    jobs["csq-cu, tree, 16 leaves"] = {"method": "csq-cu", "leaves": 16}
     runs = []
     for seed in settings.seeds(10):
         train, test = problem.split(by_group(people.astype(np.int64), 0.3, seed))

@@ -26,21 +26,20 @@ class Forest:
     def __init__(
         self, job: Job, memory: "dict[str, Any]", keys: "array[int]", votes: "array[int]"
     ) -> None:
-        self.job, self.code, self.votes = job, memory["TREE"], votes
-        self.classes = job.classes
-        self.keys: Any = keys
-        self.walk: Any = tally_trees
+        self.job, self.code = job, memory["TREE"]
+        row: Any = keys
+        walk: Any = tally_trees
         if job.learner == "linear-tree":
             from smidgen.ensembles.linear import RankedKeys, tally_linear
 
-            self.keys, self.walk = RankedKeys(job, memory["EDGE"], keys), tally_linear
-        self._hot = self.walk, self.code, self.keys, votes, self.classes
+            row, walk = RankedKeys(job, memory["EDGE"], keys), tally_linear
+        self.walker = walk, self.code, row, votes, job.classes  # and its first arguments
         self.clear()
 
     def clear(self) -> None:
         self.used = self.reach = 0
         if self.job.learner == "linear-tree":
-            self.keys.forget()
+            self.walker[2].forget()
 
     def restore(self, words: int) -> None:
         """Take in the trees that were read into the first `words` of the code."""
@@ -60,13 +59,13 @@ class Forest:
 
     @micropython.viper
     def decide(self):
-        walk, code, keys, votes, classes = self._hot
+        walk, code, keys, votes, classes = self.walker
         return walk(code, keys, votes, classes, 0, self.used, self.reach)
 
     @micropython.viper
     def tally(self):
         """Put every class's whole vote in `votes`."""
-        walk, code, keys, votes, classes = self._hot
+        walk, code, keys, votes, classes = self.walker
         walk(code, keys, votes, classes, 0, self.used, 2 * _MOST_REACH - 1)
         whole = ptr32(votes)
         for label in range(int(classes)):
@@ -76,7 +75,7 @@ class Forest:
     def strangeness(self) -> int:
         """For a detector: class 1's mean lead, scaled to 16 bits."""
         self.tally()
-        votes = ptr32(self.votes)
+        votes = ptr32(self.walker[3])
         found = 8 * (votes[1] - votes[0]) // int(self.job.members()) + 32768
         return found if found > 0 else 0
 

@@ -18,7 +18,7 @@ _FREE_ATTRIBUTES = """abs all any bool callable chr dict dir divmod eval exec ge
     round set setattr sorted str sum super tuple type zip""".split()  # noqa: SIM905
 # Data that objects of the library share with each other, and with nobody else.
 _INTERNAL = """cells totals_at scan_work hot unit capacity kinds heard row_bytes item_bytes
-    walk reach votes number offered link label reservoir""".split()  # noqa: SIM905
+    walker reach votes number offered link label reservoir""".split()  # noqa: SIM905
 # There are too few for all, so the code that the main job loads gets them.
 _SERVED_FIRST = (
     "/_core.",
