@@ -5,6 +5,9 @@ from pathlib import Path
 
 from smidgen_host.errors import UserError
 
+# Tables, programs, keys and results, which a slip of the keyboard must not replace with a model.
+_KINDS = ".csv .tsv .txt .log .gz .bz2 .zst .parquet .pq .xlsx .xlsm .npy .py .key .toml .smg .html"
+
 
 def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
     target = Path(path)
@@ -27,8 +30,11 @@ def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
         raise UserError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def check_output(path: Path | None, *inputs: Path | None) -> None:
-    """Refuse, before any long work, an output that cannot be written or is also an input."""
+def check_output(path: Path | None, *inputs: Path | None, kind: str | None = None) -> None:
+    """Refuse, before any long work, an output that cannot be written or is also an input.
+
+    Given the output's usual extension, also refuse to replace a file of another kind.
+    """
     if path is None:
         return
     if path.is_dir() or not path.parent.is_dir():
@@ -36,3 +42,6 @@ def check_output(path: Path | None, *inputs: Path | None) -> None:
         raise UserError(f"Cannot write {path}: {cause}.")
     if path.exists() and any(other and other.exists() and path.samefile(other) for other in inputs):
         raise UserError(f"{path} is also an input. Choose another name for the output.")
+    is_other_kind = path.suffix.lower() in set(_KINDS.split()) - {kind}
+    if kind and is_other_kind and path.is_file() and path.stat().st_size:
+        raise UserError(f"{path} holds something else. Name the output {path.with_suffix(kind)}.")

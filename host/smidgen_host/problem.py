@@ -7,7 +7,7 @@ import numpy as np
 
 from smidgen_host.errors import UserError
 from smidgen_host.names import Names
-from smidgen_host.reference.rows import Rows
+from smidgen_host.reference.rows import Rows, check_int16
 from smidgen_host.tables.columns import Matrix
 from smidgen_host.windows import Windows
 from smidgen_shared.job import Job
@@ -83,7 +83,10 @@ class Problem:
         many = method == "costing" and len(self.names.classes) > 2
         if self.matrix is not None and (many or method.startswith("csq")):
             options["costs"] = self.matrix.tolist()
-        return make_job(method, len(self.names.columns), len(self.names.classes), ram, **options)
+        job = make_job(method, len(self.names.columns), len(self.names.classes), ram, **options)
+        if job.input == "h":
+            check_int16(self.windows.samples if self.windows else self.rows.features)
+        return job
 
     def normal_rows(self) -> "Problem":
         """What a detector learns from."""

@@ -98,6 +98,14 @@ def test_labels_stay_text_in_a_spreadsheet(smidgen, data):
         (None, ["--heap", "64K"], "--on unix"),
         (None, ["--on", "unix", "--heap", "40K"], "memory"),
         (None, ["--false-alarms", "0.1"], "detectors"),
+        (None, ["--normal", "ok"], "--method anomaly"),
+        (None, ["--input", "int16"], "whole numbers"),
+        (
+            lambda text: text.replace("ok", "no").replace("fault", "yes") + "1,2,3,4,Y,1\n",
+            [],
+            "spells",
+        ),
+        (lambda text: text + "1,2,3,4,Average,1\n", [], "totals"),
         (None, ["-o", "data.csv"], "also an input"),
         (None, ["-o", "nowhere/m.smg"], "no folder"),
         (lambda text: "", [], "empty"),
@@ -113,6 +121,59 @@ def test_a_mistake_is_named_and_leaves_the_output(smidgen, data, change, words, 
     data.with_name("m.smg").write_text("precious")
     assert expected in smidgen(*TRAIN, *words, code=2).err.rpartition("smidgen: ")[2]
     assert data.with_name("m.smg").read_text() == "precious"
+
+
+def test_an_output_does_not_replace_a_file_of_another_kind(smidgen, tmp_path):
+    smidgen("train", "data.csv", "--ignore", "state", "-o", "m.smg")
+    (other := tmp_path / "other.csv").write_text("precious")
+    for words in (
+        (*TRAIN, "-o"),
+        (*TRAIN, "--report"),
+        ("threshold", "m.smg", "--false-alarms=1%", "-o"),
+    ):
+        assert "holds something else" in smidgen(*words, other, code=2).err
+    assert "the board's own" in smidgen("export", "m.smg", "-o", "main.py", code=2).err
+    assert other.read_text() == "precious"
+
+
+def test_predict_takes_any_spelling_of_yes_and_says_what_it_cannot_use(smidgen, tmp_path):
+    rows = [f"{at % 7},{at % 3 == 0},{'ab'[at % 2]},{at % 3 == 0}" for at in range(90)]
+    (tmp_path / "doors.csv").write_text("\n".join(["heat,door,site,fault", *rows]))
+    said = smidgen("train", "doors.csv", "--label", "fault", "-o", "m.smg").err
+    assert "Classes, from 0: False (60), True (30)" in said
+    (tmp_path / "new.csv").write_text("heat,door,site\n,1,a\n,0,c\n")
+    found = smidgen("predict", "m.smg", "new.csv")
+    assert [line.split(",")[0] for line in found.lines] == ["True", "False"]
+    assert found.err.splitlines() == [
+        "heat: every value is missing",
+        "site: 1 of 2 values are unlike training's (a, b)",
+    ]
+
+
+def test_held_out_rows_have_every_class_or_the_gap_is_named(smidgen, tmp_path):
+    rows = [
+        f"2024-01-01 00:{at:02}:00,{at % 7 + 9 * (at < 10)},{at // 10},{at < 10}"
+        for at in range(60)
+    ]
+    (tmp_path / "early.csv").write_text("\n".join(["when,heat,run,fault", *rows]))
+    words = ("early.csv", "--label", "fault", "--ignore", "run", "--rounds", "2")
+    found = json.loads(smidgen("compare", *words, "--json").out)
+    assert "of each class" in found["split"] and found["device"]["savings"] == 1
+    assert "No held-out row is 'True'" in smidgen("compare", *words, "--split", "time").err
+    assert "all of one class" in smidgen("sweep", *words, "--split", "time", code=2).err
+
+
+def test_a_rate_too_low_for_the_rows_is_mentioned(smidgen):
+    assert "Expect" not in smidgen("train", "data.csv", "--ignore", "state", "-o", "m.smg").err
+    said = smidgen("threshold", "m.smg", "--false-alarms", "0.0001").err
+    assert "Expect about 0.17% false alarms" in said
+
+
+def test_no_window_spans_two_of_records_recordings(smidgen, tmp_path):
+    rows = [f"{at % 5},{at // 40},{at // 40}" for at in range(80)]
+    (tmp_path / "raw.csv").write_text("\n".join(["x1,label,recording_id", *rows]))
+    words = ("train", "raw.csv", "--label", "label", "--window", "16", "-o", "m.smg", "--json")
+    assert json.loads(smidgen(*words).out)["rows"] == 2 * 4
 
 
 def test_predict_names_a_missing_column_or_a_wrong_model(smidgen, tmp_path):

@@ -12,8 +12,20 @@ from smidgen_host.reference.rows import Rows
 from smidgen_host.tables.columns import Column, positional_names
 
 
-def as_features(X: ArrayLike) -> np.ndarray:
-    features = np.asarray(X, np.float32)
+def as_features(X: Any, names: Names | None = None) -> np.ndarray:
+    """A data frame's columns are matched by name, if the model has `names`."""
+    wanted = [column.name for column in names.columns] if names else []
+    if hasattr(X, "columns") and wanted != positional_names(len(wanted)):
+        titles = {str(title): title for title in X.columns}
+        if lacking := [name for name in wanted if name not in titles]:
+            raise UserError(f"X has no column {lacking[0]!r}, which the model learned from.")
+        X = X[[titles[name] for name in wanted]]
+    try:
+        features = np.asarray(X, np.float32)
+    except ValueError as error:
+        raise UserError(
+            f"X must hold numbers alone: give categories as codes ({error})."
+        ) from error
     if features.ndim != 2 or not features.shape[1]:
         raise UserError(f"X must have the shape (rows, features), not {features.shape}.")
     return features

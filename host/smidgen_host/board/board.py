@@ -17,6 +17,7 @@ from smidgen_host.board.repl import Repl
 from smidgen_host.board.session import Session
 from smidgen_host.errors import BoardError, UserError
 from smidgen_host.model_file import SavedModel, decode, encode
+from smidgen_host.names import Names
 from smidgen_host.problem import DETECTORS
 from smidgen_host.reference.model import Model
 from smidgen_host.reference.rows import Rows
@@ -59,6 +60,7 @@ class Board:
         self._session = Session(self._line, say, restarts)
         self.job: Job | None = None
         self._labels: np.ndarray | None = None
+        self._names: Names | None = None
         try:
             self.free_bytes()
         except BaseException:
@@ -112,16 +114,16 @@ class Board:
         reference = self.fit(problem.job(method, ram, **options), problem.rows)
         if self.model_bytes() != encode(reference):
             raise BoardError("The board's model differs from NumPy's. Run `smidgen flash`.")
-        self._labels = labels
+        self._labels, self._names = labels, problem.names
         return SavedModel(reference, problem.names)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The board's answers: labels from `y` after `train`, and otherwise class numbers."""
-        numbers = self.answers(as_features(X))[0]
+        numbers = self.answers(as_features(X, self._names))[0]
         return numbers if self._labels is None else self._labels[numbers]
 
     def score(self, X: ArrayLike) -> np.ndarray:
-        return self.answers(as_features(X))[1]
+        return self.answers(as_features(X, self._names))[1]
 
     def put(
         self,
@@ -135,7 +137,7 @@ class Board:
         data = saved.to_bytes()
         self._session.run(lambda: transfers.put_model(self._session, path, data, progress))
         self.load(path)
-        self.job = saved.job
+        self.job, self._names = saved.job, saved.names
 
     def get(self, path: str = "model.smg") -> SavedModel:
         """A model from the board's file system."""
@@ -186,7 +188,7 @@ class Board:
         self._make(None, lambda: transfers.load(self._session, path))
 
     def _make(self, job: Job | None, action: Callable[[], Result]) -> Result:
-        self.job, self._labels = job, None
+        self.job, self._labels, self._names = job, None, None
         return self._session.make_model(action)
 
 

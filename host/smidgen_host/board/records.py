@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from smidgen_host.errors import UserError
-from smidgen_host.reference.rows import Rows, batches, outcomes
+from smidgen_host.reference.rows import Rows, batches, check_int16, outcomes
 from smidgen_host.reference.training import Pass
 from smidgen_shared import commands
 from smidgen_shared.job import Job
@@ -18,15 +17,6 @@ def row_values(job: Job, values: np.ndarray, samples: bool = False) -> np.ndarra
         return np.asarray(values, "<f4")
     check_int16(values)
     return values.astype("<i2")
-
-
-def check_int16(values: np.ndarray) -> None:
-    wrong = ~((values >= -32768) & (values <= 32767) & (values == np.floor(values)))
-    if wrong.any():
-        raise UserError(
-            f"int16 input takes whole numbers from -32768 to 32767, not {values[wrong][0]:g}. "
-            "Use float32 input."
-        )
 
 
 def side_by_side(*fields: np.ndarray) -> bytes:

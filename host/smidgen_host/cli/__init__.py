@@ -42,18 +42,8 @@ def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    parser = _Parser(
-        prog="smidgen", description="Learn to spot rare, costly events on a microcontroller."
-    )
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        subparser = subparsers.add_parser(name, help=summary, description=summary)
-        if argv[:1] == [name]:
-            command = import_module(f"{__name__}.commands.{name}")
-            command.add_arguments(subparser)
-            subparser.set_defaults(run=command.run)
     try:
-        args = parser.parse_args(argv or ["--help"])
+        args = _parser(argv[:1]).parse_args(argv or ["--help"])
         return args.run(args)
     except UserError as error:
         print(f"smidgen: {error}", file=sys.stderr)
@@ -64,3 +54,20 @@ def main(argv: list[str] | None = None) -> int:
     except BrokenPipeError:  # such as `smidgen predict ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+
+
+def _parser(first_word: list[str]) -> _Parser:
+    parser = _Parser(
+        prog="smidgen", description="Learn to spot rare, costly events on a microcontroller."
+    )
+    asked = first_word == ["--version"]  # looking it up is slow
+    version = import_module("importlib.metadata").version("smidgen") if asked else ""
+    parser.add_argument("--version", action="version", version=f"smidgen {version}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if first_word == [name]:
+            command = import_module(f"{__name__}.commands.{name}")
+            command.add_arguments(subparser)
+            subparser.set_defaults(run=command.run)
+    return parser

@@ -9,7 +9,7 @@ import numpy as np
 from smidgen_host.cli import options
 from smidgen_host.cli.console import say
 from smidgen_host.cli.costs import find_class
-from smidgen_host.cli.reading import NORMAL_NAMES, choose_inputs, complete_labels
+from smidgen_host.cli.reading import NORMAL_NAMES, choose_inputs
 from smidgen_host.errors import UserError
 from smidgen_host.fleet.labelling import Labelling, fill_labels
 from smidgen_host.m2lid.tasks import RARE, UNLABELLED
@@ -119,7 +119,7 @@ class FewLabels:
             return np.zeros(len(table), np.int64), [""]
         if table.find(column) == table.find(self.args.label):
             raise UserError("--task and --label name the same column. A task is a machine.")
-        tasks, names = complete_labels(table, column)
+        tasks, names = table.complete_labels(column)
         if len(names) > max(1, len(table) // _FEWEST_TASK_ROWS):
             raise UserError(
                 f"{table.find(column)!r} has {len(names):,} different values in {len(table):,} "

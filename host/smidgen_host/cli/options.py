@@ -85,7 +85,7 @@ def add_job(parser: ArgumentParser) -> None:
     group.add_argument("--learner", choices=choices("learner"), help="default: tree")
     group.add_argument("--ram", type=size, default="32K", help="the budget (default: 32K)")
     group.add_argument(
-        "--rounds", type=int, metavar="N", help="members (default: 40, or 10 for anomaly)"
+        "--rounds", type=int, metavar="N", help="members (default: 40, or 5 for anomaly)"
     )
     group.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
     group.add_argument("--input", choices=("float32", "int16"), help="the board's type of row")
@@ -132,7 +132,7 @@ def add_split(parser: ArgumentParser) -> None:
     group.add_argument(
         "--split",
         choices=("random", "time", "group"),
-        help="default: by --group if given, else by time if the table has times, else random",
+        help="default: by --group if given, else by time with times or --window, else random",
     )
     group.add_argument("--time", metavar="COL", help="the column that orders rows in time")
     group.add_argument("--test-share", type=share, default=0.3, help="default: 0.3")

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from smidgen_host import splits
 from smidgen_host.cli.console import say
 from smidgen_host.cli.costs import (
     action_costs,
@@ -14,17 +13,18 @@ from smidgen_host.cli.costs import (
     cost_matrix,
     taken_costs,
 )
+from smidgen_host.cli.holding_out import hold_out
 from smidgen_host.cli.windowing import in_windows, log_columns
 from smidgen_host.errors import UserError
 from smidgen_host.names import Names
 from smidgen_host.problem import DETECTOR_CLASSES, DETECTORS, Problem, matrix_prices
 from smidgen_host.reference.rows import Rows
 from smidgen_host.tables import Column, Table, match_label, read_table
+from smidgen_host.tables.spelling import truth_of
 
 _MOST_CLASSES = 64
 _MOST_FEATURES = 1024
 NORMAL_NAMES = ("0", "normal", "ok", "no", "false", "good", "healthy", "benign")
-_TIME_REASONS = ("a date or time", "a timestamp")
 
 
 def listed(table: Table, values: Sequence[str]) -> list[str]:
@@ -54,18 +54,6 @@ def choose_inputs(
             more = f" and {len(names) - 60} more" if len(names) > 60 else ""
             say(f"{kind}: {', '.join(names[:60])}{more}")
     return columns, left_out
-
-
-def complete_labels(
-    table: Table, column: str, known: Sequence[str] | None = None
-) -> tuple[np.ndarray, list[str]]:
-    codes, names = table.labels(column, known)
-    if codes.min() < 0:
-        raise UserError(
-            f"{table.where(int(codes.argmin()))}: {table.find(column)!r} is empty. "
-            "Fill it in or remove the row."
-        )
-    return codes, names
 
 
 class Source:
@@ -105,6 +93,10 @@ class Source:
         labels, classes = (
             self._anomalies(self.table) if self.detects else self._classes(self.table, args.label)
         )
+        if not self.detects:
+            counts = np.bincount(labels[labels >= 0], minlength=len(classes))
+            sizes = (f"{name} ({rows:,})" for name, rows in zip(classes, counts, strict=True))
+            say(f"Classes, from 0: {', '.join(sizes)}")
         self.matrix = cost_matrix(args.costs, classes) if args.costs else None
         self.prices = self._prices(classes)
         costs = self._costs(self.table, labels)
@@ -114,14 +106,25 @@ class Source:
 
     def split(self) -> tuple[Problem, Problem, str]:
         """Rows to train on, rows to test on, and how they were chosen."""
-        if self.args.test:
-            table = read_table(self.args.test)
-            test = self._windowed(self._test_file(table), table)[0]
-            return self.trainable(self.problem), test, f"the rows of {self.args.test}"
-        held_out, how = self._held_out()
-        if held_out.all() or not held_out.any():
-            raise UserError(f"{self.table.path} has too few rows to hold out {how}. Give --test.")
-        train, test = self.problem.split(held_out)
+        args, train = self.args, self.problem
+        if args.test:
+            table = read_table(args.test)
+            test, how = self._windowed(self._test_file(table), table)[0], f"the rows of {args.test}"
+            how += ", which it also learned from" * args.test.samefile(args.data)
+        else:
+            classifies = not (self.detects or self.by_action)
+            held_out, how = hold_out(
+                args, self.table, self.left_out, self._table_rows, train.rows.labels, classifies
+            )
+            if held_out.all() or not held_out.any():
+                raise UserError(
+                    f"{self.table.path} has too few rows to hold out {how}. Give --test."
+                )
+            train, test = train.split(held_out)
+        if args.label:
+            for label in np.setdiff1d(self.problem.rows.labels, test.rows.labels):
+                name = ("normal", "anomalous")[label] if self.detects else test.names.classes[label]
+                say(f"No held-out row is {name!r}, so the results say nothing about those.")
         return self.trainable(train), test, how
 
     def trainable(self, problem: Problem) -> Problem:
@@ -133,6 +136,8 @@ class Source:
 
     def _check_roles(self) -> None:
         args = self.args
+        if not self.detects and (args.false_alarms or args.normal):
+            raise UserError("--false-alarms and --normal are for detectors: add --method anomaly.")
         if not self.by_action:
             if not args.label and (not self.detects or args.cost or args.costs or args.class_cost):
                 needs = "Costs need" if self.detects else f"{self.method} needs"
@@ -161,7 +166,7 @@ class Source:
         """Raw samples may be unlabelled in places."""
         if self.args.window and not self.by_action:
             return table.labels(column, known)
-        return complete_labels(table, column, known)
+        return table.complete_labels(column, known)
 
     def _classes(
         self, table: Table, column: str, known: Sequence[str] | None = None
@@ -171,6 +176,11 @@ class Source:
             row = int(np.argmax(labels >= len(known)))
             raise UserError(
                 f"{table.where(row)}: class {classes[labels[row]]!r} is not in {self.table.path}."
+            )
+        if len(classes) > 2 and None not in map(truth_of, classes):
+            raise UserError(
+                f"{table.find(column)!r} spells yes and no in several ways: {', '.join(classes)}. "
+                "Keep one spelling of each."
             )
         if len(classes) > _MOST_CLASSES:
             raise UserError(
@@ -217,36 +227,3 @@ class Source:
             labels = self._classes(table, self.args.label, names.classes)[0]
         rows = Rows(table.matrix(names.columns), labels, self._costs(table, labels))
         return Problem(rows, names, self.matrix)
-
-    def _held_out(self) -> tuple[np.ndarray, str]:
-        args, share = self.args, self.args.test_share
-        clocks = [name for name, reason in self.left_out.items() if reason in _TIME_REASONS]
-        way = args.split or ("time" if args.time else "group" if args.group else None)
-        if way == "group":
-            if not args.group:
-                raise UserError("--split group needs --group COL.")
-            groups = complete_labels(self.table, args.group)[0][self._table_rows]
-            how = f"a random {share:.0%} of the groups in {self.table.find(args.group)}"
-            return splits.by_group(groups, share, args.seed), how
-        labels = self.problem.rows.labels
-        if way == "time" or (way is None and (clocks or args.window)):
-            # Neighbouring rows are near copies, so a shuffle would test on what it learned.
-            times, order = self._times(args.time or (clocks[0] if len(clocks) == 1 else None))
-            times = times[self._table_rows]
-            held_out, of_what = splits.latest(times, share), ""
-            lacking = len(np.unique(labels[~held_out])) < len(np.unique(labels))
-            if way is None and lacking and not self.detects and not self.by_action:
-                of_what = " of each class"  # since the earlier rows lack one
-                for label in np.unique(labels):
-                    held_out[labels == label] = splits.latest(times[labels == label], share)
-            return held_out, f"the last {share:.0%}{of_what} in {order} (--split changes this)"
-        return splits.at_random(labels, share, args.seed), f"a random {share:.0%} of each class"
-
-    def _times(self, column: str | None) -> tuple[np.ndarray, str]:
-        try:
-            if column:
-                return self.table.times(column), f"order of {self.table.find(column)}"
-        except UserError:
-            if self.args.time:
-                raise
-        return np.arange(len(self.table)), "file order"

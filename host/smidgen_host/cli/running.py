@@ -13,7 +13,9 @@ from smidgen_host.errors import UserError
 from smidgen_host.files import check_output
 from smidgen_host.problem import Problem
 from smidgen_host.quality import measure_answers
+from smidgen_host.reference.model import Model
 from smidgen_shared.job import Job
+from smidgen_shared.rates import RATE_UNIT
 
 if TYPE_CHECKING:
     from smidgen_host.board.board import Board
@@ -54,8 +56,8 @@ def add_report(parser: ArgumentParser) -> None:
 
 def check_outputs(args: Namespace) -> None:
     """Of the model and the report."""
-    for path in (args.output, args.report):
-        check_output(path, args.data, args.costs, args.test)
+    for path, kind in ((args.output, ".smg"), (args.report, ".html")):
+        check_output(path, args.data, args.costs, args.test, kind=kind)
     if args.output and args.report and args.output.resolve() == args.report.resolve():
         raise UserError(f"{args.output} cannot be both the model and the report.")
 
@@ -65,6 +67,17 @@ def run_comparison(args: Namespace, problem: Problem, test: Problem, job: Job) -
         if board is None:
             raise UserError("A comparison needs a device: use --on unix, or a serial port.")
         return compare(train(problem, job, board, stages, args.shortcut), test, board, stages)
+
+
+def mention_rate_floor(model: Model) -> None:
+    """The threshold can be no higher than the strangest row that calibrated it."""
+    if model.alarm and model.job.method != "imported":
+        rows, asked = int(model.sections["CALI"][0]), model.job.false_alarms / RATE_UNIT
+        if 2 * asked * (rows + 1) < 1:
+            say(
+                f"Expect about {1 / (rows + 1):.2%} false alarms, not {asked:.3%}: "
+                f"{rows:,} calibration rows can show no lower rate."
+            )
 
 
 def show_training(training: Training, on: str) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from smidgen_host.errors import UserError
 from smidgen_host.problem import Problem, make_job
+from smidgen_host.recording.log import RECORDING as RECORDING_ID
 from smidgen_host.reference.rows import Rows
 from smidgen_host.tables import Matrix, Table
 from smidgen_host.tables.formats.log import RECORDING, is_log
@@ -19,7 +20,10 @@ def log_columns(table: Table) -> list[str]:
 
 
 def cut_table(table: Table, samples: Matrix, size: int, step: int, group: str | None) -> Windows:
-    group = RECORDING if log_columns(table) else group
+    if log_columns(table):
+        group = RECORDING
+    elif not group and RECORDING_ID in table.names:  # as `smidgen record` writes
+        group = RECORDING_ID
     windows = Windows.cut(samples, size, step, table.labels(group)[0] if group else None)
     if not len(windows.starts):
         where = f"each recording in {table.path}" if group else table.path

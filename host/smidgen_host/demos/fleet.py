@@ -78,6 +78,8 @@ def _test(
     show_table(f"32K models on {len(truth):,} new, raw rows, on {args.on}", head, table)
     if board:
         print(f"Predictions that differ from NumPy's: {mismatches}.\n")
+    if board and args.on != "unix":
+        print(f"The board keeps the last model as {_BOARD_FILE}.\n")
     return not mismatches
 
 

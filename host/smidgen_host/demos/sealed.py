@@ -54,7 +54,7 @@ def made_up_customers() -> tuple[np.ndarray, np.ndarray]:
 def run(args: Namespace) -> int:
     if args.on != "unix":
         raise UserError("This demo makes its own keys, so it runs only --on unix.")
-    check_output(args.capture)
+    check_output(args.capture, kind=".bin")
     values, planted = made_up_customers()
     print(f"{_CUSTOMERS:,} made-up customers. In {_PLANTED}, one figure belies the other two.")
     print(f"Each party holds one column, and they agree these terms:\n\n{TERMS}")

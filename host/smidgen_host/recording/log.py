@@ -82,7 +82,8 @@ class Log:
 
 def _default_names(sample: Sample) -> list[str]:
     names = [f"x{number}" for number in range(1, len(sample.values) + 1)]
-    if words := [at for at, value in enumerate(sample.values) if not is_number(value)]:
+    words = [at for at, value in enumerate(sample.values) if not is_number(value)]
+    if words := [at for at in words if ":" not in sample.values[at]]:  # a clock is no label
         names[words[-1]] = LABEL
     return names
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from smidgen_host.errors import UserError
 from smidgen_host.tables.columns import Matrix
 from smidgen_shared.job import Job
 
@@ -66,3 +67,13 @@ def batches(features: Matrix, span: range | None = None) -> Iterator[tuple[int, 
     size = max(1, _BATCH_CELLS // features.shape[1])
     for start in range(span.start, span.stop, size):
         yield start, features[start : min(start + size, span.stop)]
+
+
+def check_int16(features: Matrix) -> None:
+    for _, values in batches(features):
+        wrong = ~((values >= -32768) & (values <= 32767) & (values == np.floor(values)))
+        if wrong.any():
+            raise UserError(
+                f"int16 input takes whole numbers from -32768 to 32767, not {values[wrong][0]:g}. "
+                "Use float32 input."
+            )

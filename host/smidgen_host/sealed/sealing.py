@@ -50,7 +50,8 @@ def seal(port: str, board_key: bytes, uart: Uart) -> None:
             repl.run(f"smidgen.create(array.array('I', {job}))")
         except BoardError as error:
             raise BoardError(
-                f"This board cannot run the job, so it was not sealed: {error}"
+                f"This board cannot run the job, so it was not sealed: {error}\n"
+                "It needs the job's RAM, the UART, `os.urandom`, `cryptolib` and `hashlib`."
             ) from error
         with repl.transport() as transport:
             for path, data in ((_KEY_PATH, board_key), ("main.py", main_program(uart).encode())):

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from . import arrow
 from .cells import Cells
-from .spelling import MISSING, MISSING_NUMBER, Key, key_of, sorted_names
+from .spelling import MISSING, MISSING_NUMBER, TRUTHS, Key, key_of, sorted_names, truth_of
 
 NO_CODE = -1
 
@@ -50,6 +50,9 @@ class Coder:
     def __init__(self, names: Sequence[str]) -> None:
         self._unseen = len(names)
         self._codes: dict[Key, int] = dict.fromkeys(_missing_spellings(names), NO_CODE)
+        truths = [truth_of(name) for name in names]
+        if truths in ([True, False], [False, True]):  # programs differ in how they save these
+            self._codes.update((key, truths.index(truth)) for key, truth in TRUTHS.items())
         self._codes.update((key_of(name), code) for code, name in enumerate(names))
 
     def __call__(self, cells: pa.Array) -> np.ndarray:

@@ -16,7 +16,7 @@ from .formats import open_source
 from .formats.header import FILLER
 from .spelling import fits
 
-_TOTAL = "(grand |sub)?totals?:?|sum:?"
+_TOTAL = "(grand |sub)?totals?:?|(sum|average):?"
 # What the libraries raise for a damaged file. A workbook's broken XML is a SyntaxError.
 _READ_ERRORS = (
     *(OSError, EOFError, ValueError, KeyError, SyntaxError),

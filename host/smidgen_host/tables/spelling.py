@@ -61,6 +61,10 @@ _SIMPLE_NUMBER = re.compile(
 )
 
 Key = str | Decimal
+TRUTHS: dict[Key, bool] = {
+    **dict.fromkeys(("yes", "y", "true", Decimal(1)), True),
+    **dict.fromkeys(("no", "n", "false", Decimal(0)), False),
+}
 
 
 def fits(pattern: str, text: str) -> bool:
@@ -71,6 +75,11 @@ def key_of(text: str) -> Key:
     """Equal for spellings that differ in case or spacing, or as 1 does from 1.0."""
     folded = " ".join(unicodedata.normalize("NFC", text).casefold().split())
     return Decimal(folded.replace(",", ".")) if _SIMPLE_NUMBER.fullmatch(folded) else folded
+
+
+def truth_of(text: str) -> bool | None:
+    """What a cell says, if it is one of the ways to write yes or no."""
+    return TRUTHS.get(key_of(text))
 
 
 def match_label(text: str, names: Sequence[str]) -> int | None:

@@ -71,6 +71,18 @@ class Table:
         names = label_names(column, known or ())
         return self._join(map(Coder(names), column), np.int32), names
 
+    def complete_labels(
+        self, name: str, known: Sequence[str] | None = None
+    ) -> tuple[np.ndarray, list[str]]:
+        """As `labels`, where none may be missing."""
+        codes, names = self.labels(name, known)
+        if codes.min() < 0:
+            raise UserError(
+                f"{self.where(int(codes.argmin()))}: {self.find(name)!r} is empty. "
+                "Fill it in or remove the row."
+            )
+        return codes, names
+
     def times(self, name: str) -> np.ndarray:
         """Float64 values that sort a column of dates, times or numbers. None may be missing."""
         column = self._cells(name)

@@ -9,6 +9,7 @@ from smidgen_host.cli.reading import Source
 from smidgen_host.cli.running import (
     add_report,
     check_outputs,
+    mention_rate_floor,
     qualities,
     run_comparison,
     show_comparison,
@@ -35,6 +36,7 @@ def run(args: Namespace) -> int:
     training = comparison.training
     if args.output and comparison.agrees:
         training.model.save(args.output)
+    mention_rate_floor(training.model)
     if args.json:
         device, reference = qualities(comparison)
         show_json(

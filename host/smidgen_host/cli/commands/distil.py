@@ -17,6 +17,7 @@ from smidgen_host.fleet.distilling import MISS_COST, for_each_task, for_fleet
 from smidgen_host.m2lid.tasks import rows_by_task
 from smidgen_host.model_file import SavedModel
 from smidgen_host.problem import make_job
+from smidgen_host.reference.rows import check_int16
 from smidgen_host.summary import ram_to_predict
 from smidgen_shared.plan import learners
 
@@ -54,6 +55,8 @@ def run(args: Namespace) -> int:
     settings = {name: getattr(args, name) for name in ("learner", "rounds", "seed", "input")}
     # Refuse a budget that is too small before the long work.
     make_job("costing", len(names.columns), 2, args.ram, categorical=names.categorical, **settings)
+    if args.input == "int16":
+        check_int16(values)
     paths = _task_paths(args, source.task_names) if args.per_task else [args.output]
     classes = source.classes_of(source.fill())
     lessons = values, classes, prices[classes]
@@ -78,7 +81,7 @@ def _check_output(args: Namespace) -> None:
     if args.per_task and args.output.is_file():
         raise UserError(f"{args.output} is a file. With --per-task, -o names a folder.")
     if not (args.per_task and args.output.is_dir()):
-        check_output(args.output, args.data)
+        check_output(args.output, args.data, kind=".smg")
 
 
 def _task_paths(args: Namespace, tasks: Sequence[str]) -> list[Path]:

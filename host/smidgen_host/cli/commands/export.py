@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from smidgen_host.cli import options
-from smidgen_host.cli.console import figure, show_json, show_table
+from smidgen_host.cli.console import figure, say, show_json, show_table
 from smidgen_host.errors import UserError
 from smidgen_host.export import FORMS, Module, export
 from smidgen_host.files import check_output, write_whole
@@ -16,6 +16,7 @@ _CHIPS = {"xtensawin": "ESP32, S2, S3", "rv32imc": "ESP32-C3, C6", "armv6m": "Pi
 _ARCHES = (*_CHIPS, "armv7m", "armv7em", "armv7emsp", "armv7emdp", "xtensa", "x86", "x64")
 # A module of one of these names would not be found, or would import itself.
 _TAKEN_NAMES = ("array", "gc", "machine", "micropython", "os", "struct", "sys", "time", "uctypes")
+_BOARD_PROGRAMS = ("boot", "main", "smidgen")  # which it would replace
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -46,7 +47,10 @@ def run(args: Namespace) -> int:
     check_output(output, args.model)
     _check_name(output, args.arch)
     native = args.arch != _BYTECODE
-    module = export(load(args.model), args.input, args.form, native)
+    model = load(args.model)
+    module = export(model, args.input, args.form, native)
+    if args.input == "int16" and model.job.input == "f":
+        say("Rows keep the training data's units: int16 suits only data that was whole numbers.")
     compiles = output.suffix == ".mpy"
     data = module.compiled(args.arch if native else None) if compiles else module.source.encode()
     arches = ([args.arch] if args.arch else _CHIPS) if native else ()
@@ -69,6 +73,10 @@ def _check_name(output: Path, arch: str | None) -> None:
         raise UserError(f"The output must be named NAME.py or NAME.mpy, not {output.name}.")
     if not name.isidentifier() or keyword.iskeyword(name) or name in _TAKEN_NAMES:
         raise UserError(f"A board could not `import {name}`. Choose a name such as pump_model.")
+    if name in _BOARD_PROGRAMS:
+        raise UserError(
+            f"{output.name} would take the place of the board's own. Choose another name."
+        )
     if output.suffix == ".mpy" and not arch:
         chips = ", ".join(f"{arch} ({chips})" for arch, chips in _CHIPS.items())
         raise UserError(f"A .mpy file needs --arch, such as {chips}.")

@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    check_output(args.output, *args.models)
+    check_output(args.output, *args.models, kind=".smg")
     models = {str(path): load(path) for path in args.models}
     merged = merge(models, args.ram)
     merged.model.save(args.output)

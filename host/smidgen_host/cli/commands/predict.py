@@ -8,12 +8,13 @@ import numpy as np
 from smidgen_host.cli import options
 from smidgen_host.cli.answers import cell, print_answers
 from smidgen_host.cli.commands.threshold import adjust_detector
+from smidgen_host.cli.console import say
 from smidgen_host.cli.windowing import cut_table, log_columns
 from smidgen_host.errors import UserError
 from smidgen_host.model_file import SavedModel, load
 from smidgen_host.names import Names
 from smidgen_host.reference.rows import batches
-from smidgen_host.tables import Column, Table, match_label, read_table
+from smidgen_host.tables import Column, Matrix, Table, match_label, read_table
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -34,6 +35,9 @@ def run(args: Namespace) -> int:
     table = read_table(args.data)
     names = model.names or _by_position(model, table)
     features, job = table.matrix(names.columns), model.job
+    _mention_blind_spots(names, features)
+    if args.group and not job.window:
+        raise UserError(f"--group keeps windows apart, and {args.model} has no window.")
     if job.window:
         remembered = names.group and match_label(names.group, table.names) is not None
         group = args.group or (names.group if remembered else None)
@@ -50,6 +54,22 @@ def run(args: Namespace) -> int:
             ]
         print_answers(names.classes, predictions.tolist(), columns)
     return 0
+
+
+def _mention_blind_spots(names: Names, features: Matrix) -> None:
+    """Where the answers rest on values that say nothing to the model."""
+    unseen_codes = [np.nan if c.categories is None else len(c.categories) for c in names.columns]
+    counts = [
+        ((values == np.array(unseen_codes, np.float32)).sum(axis=0), np.isnan(values).sum(axis=0))
+        for _, values in batches(features)
+    ]
+    rows = features.shape[0]
+    for column, unseen, missing in zip(names.columns, *np.sum(counts, axis=0), strict=True):
+        if unseen:
+            known = ", ".join((column.categories or ())[:8])
+            say(f"{column.name}: {unseen:,} of {rows:,} values are unlike training's ({known})")
+        if missing == rows:
+            say(f"{column.name}: every value is missing")
 
 
 def _reasons(model: SavedModel, names: Names, values: np.ndarray, alarms: np.ndarray) -> list[str]:

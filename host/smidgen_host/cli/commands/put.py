@@ -1,11 +1,12 @@
 """smidgen put"""
 
+import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from smidgen_host.cli.console import progress_bars, say
 from smidgen_host.cli.running import add_board, open_board
-from smidgen_host.errors import BoardFull
+from smidgen_host.errors import BoardFull, UserError
 from smidgen_host.model_file import load
 
 
@@ -19,6 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     model, path = load(args.model), args.path or args.model.name
+    if re.fullmatch(r"/dev/.+|COM\d+|\w+://.+", path, re.IGNORECASE):
+        raise UserError(f"{path} looks like a port, which goes after --on.")
     if path.endswith("/"):
         path += args.model.name
     with open_board(args) as board, progress_bars() as stages:

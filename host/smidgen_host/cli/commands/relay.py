@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
         raise UserError("--on unix needs --board-key, and a real board's relay must not have it.")
     if args.board_key and not args.board_key.is_file():
         raise UserError(f"{args.board_key} is not a file. `smidgen provision` makes it.")
-    check_output(args.capture, args.board_key)
+    check_output(args.capture, args.board_key, kind=".bin")
     with ExitStack() as cleanup:
         server = cleanup.enter_context(network.listen(args.listen))
         line = (

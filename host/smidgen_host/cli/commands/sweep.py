@@ -45,6 +45,10 @@ def run(args: Namespace) -> int:
         raise UserError(f"--repeats must be from 1 to {_MOST_REPEATS}.")
     source = Source(args)
     train, test, split = source.split()
+    if not source.detects and not source.by_action and np.ptp(test.rows.labels) == 0:
+        raise UserError(
+            "The held-out rows are all of one class. Choose others with --test or --split."
+        )
     points = _try_budgets(args, source.method, train, test)
     measure = sweep.main_measure(points[0])
     enough = sweep.smallest_adequate(points, measure).job.ram

@@ -4,7 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from smidgen_host.cli import options
+from smidgen_host.cli.running import mention_rate_floor
 from smidgen_host.errors import UserError
+from smidgen_host.files import check_output
 from smidgen_host.model_file import SavedModel, load
 
 
@@ -15,6 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    check_output(args.output, kind=".smg")
     model = load(args.model)
     threshold = adjust_detector(model, args)
     model.save(args.output or args.model)
@@ -29,6 +32,7 @@ def adjust_detector(model: SavedModel, args: Namespace) -> int:
     try:
         if args.false_alarms:
             model.set_false_alarms(args.false_alarms)
+            mention_rate_floor(model)
     except ValueError as error:
         raise UserError(f"--{error}.".replace("_", "-")) from error
     return model.alarm.threshold

@@ -10,6 +10,7 @@ from smidgen_host.cli.running import (
     add_report,
     check_outputs,
     connect,
+    mention_rate_floor,
     run_comparison,
     show_training,
 )
@@ -47,6 +48,7 @@ def run(args: Namespace) -> int:
     # Before saving, since a mistake in the split must leave the old model in place.
     agrees = _report(args, source, len(problem)) if args.report else True
     training.model.save(args.output)
+    mention_rate_floor(training.model)
     if args.json:
         show_json(training.figures())
     else:

@@ -118,8 +118,8 @@ def _refuse_second_header(
     has_units |= not "".join(row.cells).strip("-")  # a dash stands for "no unit"
     if not any(agrees) and (len(agrees) > 1 or (shapes and has_units)):
         raise UserError(
-            f"{place} {row.line} looks like units or a second row of names. "
-            "Keep one row of column names above the data."
+            f"{place} {row.line} looks like units or a second row of names, unless the line above "
+            "it is a title. Keep one row of column names above the data."
         )
 
 
