@@ -22,6 +22,7 @@ def test_train_predict_put_and_get(board):
     model = board.train(X, Y, cost=np.where(Y == "fault", 5, 1), rounds=5)
     assert (board.predict(X) == Y).mean() > 0.95
     assert [column.name for column in model.names.columns] == ["heat", "hum"]
+    np.testing.assert_array_equal(board.predict(X[["hum", "heat"]]), board.predict(X))
     board.put(model, "pump.smg")
     np.testing.assert_array_equal(board.score(X), model.score(X.to_numpy()))
     assert board.get("pump.smg").to_bytes() == model.to_bytes()
@@ -32,7 +33,9 @@ def test_mistakes_are_named_and_leave_the_board_usable(board):
         board.predict(X)
     board.train(X, Y, rounds=2)
     for mistake, words in (
-        (lambda: board.predict(X[["heat"]]), "takes 2 features, not 1"),
+        (lambda: board.predict(X[["heat"]]), "no column 'hum'"),
+        (lambda: board.predict(X.to_numpy()[:, :1]), "takes 2 features, not 1"),
+        (lambda: board.train(X.assign(hum="damp"), Y), "numbers alone"),
         (lambda: board.predict([1, 2]), "shape"),
         (lambda: board.train(X, Y[1:]), "400 rows"),
         (lambda: board.train(X, Y, cost=-1), "finite"),
