@@ -86,6 +86,15 @@ def test_fitting_again_starts_afresh(case):
     assert saved(model.fit(items)) == once
 
 
+def test_a_list_gives_the_model_that_any_other_source_does():
+    model = smidgen.Costing(3, ram=10_000, rounds=4, sample=40)
+    # Between the fits, the guess at the floor goes far too high.
+    for count, scale in ((150, 1000), (30, 1), (150, 1)):
+        items = [(row, label, scale * cost) for row, label, cost in labelled(count)]
+        from_list = saved(model.fit(items))
+        assert from_list == saved(model.fit(lambda: iter(items)))  # noqa: B023
+
+
 def answers(model):
     found = [(model.predict(row), model.score(row)) for row, _, _ in labelled(30)]
     return found, saved(model)

@@ -28,11 +28,11 @@ class Reader:
         values = new_buffer(self.item_bytes, features)
         self.view, self.keys = memoryview(values), new_buffer(4, 2 * features)
         # Unpacking a tuple is quicker than looking up each attribute, so hot paths keep one.
-        self._hot = self.view, EVERYTHING, convert, values, self.keys, features
+        self.hot = self.view, EVERYTHING, convert, values, self.keys, features
 
     @micropython.viper
     def read(self, row):
-        view, everything, convert, values, keys, features = self._hot
+        view, everything, convert, values, keys, features = self.hot
         try:
             view[everything] = row  # refuses another length or item size
         except Exception:

@@ -39,11 +39,14 @@ class Table:
         else:
             _merge(self.layers, 0, member, self.size, job.rounds, job.trained >= job.rounds)
 
-    def decide(self) -> int:
-        job, votes = self.job, self.votes
+    @micropython.viper
+    def decide(self):
+        job = self.job
         to_bins(self.edges, self.keys, self.kinds, job.bins, self.row, 0, 1)
-        if job.vote != "sign":
-            return self._read(0)
+        return self._count_signs() if job.vote == "sign" else self._read(0)
+
+    def _count_signs(self) -> int:
+        job, votes = self.job, self.votes
         for label in range(job.classes):
             votes[job.classes + label] = 0
         for member in range(job.members()):
@@ -57,7 +60,8 @@ class Table:
 
     tally = decide
 
-    def _read(self, first: int) -> int:
+    @micropython.viper
+    def _read(self, first):
         job = self.job
         return table_votes(
             self.layers, first, self.row, 0, 1, self.votes, job.features, job.bins, job.classes

@@ -6,7 +6,6 @@ from micropython import const
 from smidgen.fixed import draw
 from smidgen.learners.learner import Learner
 from smidgen.sample import histogram, totals
-from smidgen.words import copy_words
 
 TYPE_CHECKING = const(False)
 if TYPE_CHECKING:
@@ -191,48 +190,66 @@ class Tree(Learner):
         self._add_node(start, middle, nodes[node + _DEPTH] + 1)
         self._add_node(middle, stop, nodes[node + _DEPTH] + 1)
 
-    def emit(self, code: "array[int]", at: int) -> None:
+    @micropython.viper
+    def emit(self, code, at: int):
         """Write the finished tree at `code[at]`. Children always come after their parents."""
-        job, nodes = self.job, self.memory["nodes"]
-        votes = job.leaf_votes()
-        for number in range(self.count - 1, -1, -1):
-            node = number * _NODE_FIELDS
+        job = self.job
+        words = ptr32(code)
+        nodes = ptr16(self.memory["nodes"])
+        edges = ptr32(self.memory["EDGE"])
+        kinds = ptr8(self.kinds)
+        votes = int(job.leaf_votes())
+        node = stop = int(self.count) * _NODE_FIELDS
+        while node:
+            node -= _NODE_FIELDS
             left = nodes[node + _CHILD]
             size = 2 + nodes[left + _SIZE] + nodes[left + _NODE_FIELDS + _SIZE] if left else votes
             nodes[node + _SIZE] = size
         nodes[_PLACE] = _TREE_HEAD
-        code[at], code[at + 1] = _TREE_HEAD + nodes[_SIZE], 0
-        for number in range(self.count):
-            node = number * _NODE_FIELDS
-            place, left = nodes[node + _PLACE], nodes[node + _CHILD]
-            if not left:
-                code[at + 1] = max(code[at + 1], self.emit_leaf(node, code, at + place))
-                continue
-            jump = 2 + nodes[left + _SIZE]
-            nodes[left + _PLACE], nodes[left + _NODE_FIELDS + _PLACE] = place + 2, place + jump
-            feature, cut = nodes[node + _FEATURE], nodes[node + _CUT]
-            word = _SPLIT | jump << _HIGH_SHIFT | _EQUALS * (self.kinds[feature] & _CATEGORY)
-            code[at + place] = word | feature + job.features * (cut >= _MISSING_RIGHT)
-            edge = feature * job.bins + (cut & _CUT_BIN)
-            copy_words(code, at + place + 1, self.memory["EDGE"], edge, 1)
+        words[at] = _TREE_HEAD + nodes[_SIZE]
+        reach = 0
+        while node < stop:
+            place = nodes[node + _PLACE]
+            left = nodes[node + _CHILD]
+            if left:
+                jump = 2 + nodes[left + _SIZE]
+                nodes[left + _PLACE] = place + 2
+                nodes[left + _NODE_FIELDS + _PLACE] = place + jump
+                feature = nodes[node + _FEATURE]
+                cut = nodes[node + _CUT]
+                slot = feature + int(job.features) * int(cut >= _MISSING_RIGHT)
+                kind = _SPLIT | _EQUALS * (kinds[feature] & _CATEGORY)
+                words[at + place] = kind | jump << _HIGH_SHIFT | slot
+                words[at + place + 1] = edges[feature * int(job.bins) + (cut & _CUT_BIN)]
+            else:
+                most = int(self.emit_leaf(node, code, at + place))
+                if most > reach:
+                    reach = most
+            node += _NODE_FIELDS
+        words[at + 1] = reach
 
-    def emit_leaf(self, node: int, code: "array[int]", at: int) -> int:
+    @micropython.viper
+    def emit_leaf(self, node: int, code: ptr32, at: int) -> int:
         """Vote for the leading classes, by their share above the next one's. Return the most."""
-        cells, first, classes = self.cells, self.totals_at, self.job.classes
-        total = self.merits(node)
-        votes = self.job.leaf_votes()
-        for label in range(classes):
+        job = self.job
+        cells = ptr32(self.cells)
+        first = int(self.totals_at)
+        total = int(self.merits(node))
+        votes = int(job.leaf_votes())
+        for label in range(int(job.classes)):
             cells[first + label] += 1  # so that 0 can mark a class as ranked
         for rank in range(votes + 1):
-            cell = _heaviest(cells, first, classes)
-            cells[2 * rank], cells[2 * rank + 1] = cell - first, cells[cell]
+            cell = int(_heaviest(self.cells, first, job.classes))
+            cells[2 * rank] = cell - first
+            cells[2 * rank + 1] = cells[cell]
             cells[cell] = 0
         for rank in range(votes):
             lead = cells[2 * rank + 1] - cells[2 * votes + 1]
             weight = lead * _FULL_VOTE // total
-            if lead and self.job.vote == "sign":
+            if lead and job.vote == "sign":
                 weight = _FULL_VOTE
-            code[at + rank] = weight << _HIGH_SHIFT | cells[2 * rank] | _MORE * (rank < votes - 1)
+            more = _MORE * int(rank < votes - 1)
+            code[at + rank] = weight << _HIGH_SHIFT | cells[2 * rank] | more
         return code[at] >> _HIGH_SHIFT
 
 

@@ -28,6 +28,7 @@ class Costing(Trainer):
         self._labels = {label: label for label in range(self.job.classes)}
         self._cost = array("f", (0,))
         self._cost_bits = memoryview(self.costs)
+        self._guess = 0
         self._last_cost: object = self  # which no cost can be
 
     @micropython.viper
@@ -56,16 +57,24 @@ class Costing(Trainer):
 
     @micropython.viper
     def _feed(self, rows):
-        """The survey has checked every row, so a round reads only those that get in."""
+        """The survey has checked every row, so a round reads only those that get in.
+
+        A list is cheap to read again, so its round starts from a guess at the final floor, and
+        spends nothing on rows that would only be pushed out. If too few get in, it starts over.
+        """
         if int(self.phase) != _SAMPLING or self.job.matrix:
             Trainer._feed(self, rows)
             return
         edges, keys, kinds, bins, sample, stride = self._hot
-        reservoir, reader, labels = self.reservoir, self.reader, self._labels
+        view, everything, convert, values, keys, features = self.reader.hot
+        reservoir, labels = self.reservoir, self._labels
         key, one = reservoir.key, labels[1]
         floor = int(reservoir.floor)
+        guess = int(self._guess) if self.job.trained and isinstance(rows, list) else 0
+        if guess > floor:
+            floor = guess
         number = offered = weight = 0
-        length = len  # a builtin is found only after a search of every global
+        length, chance, log = len, draw, log2  # each use of a global is a search
         last_cost = rows  # which no cost can be
         for item in rows:
             if not item:
@@ -77,14 +86,23 @@ class Costing(Trainer):
                 last_cost = cost
             if weight >= 0:
                 offered += int(offered < _DRAW_MASK)
-                priority = weight + 30 * _OCTAVE - int(log2(int(draw(key, number)) | 1))
+                priority = weight + 30 * _OCTAVE - int(log(int(chance(key, number)) | 1))
                 if priority >= floor:
-                    reader.read(item[0])
+                    view[everything] = item[0]
+                    convert(values, keys, features)
                     slot = reservoir.admit(priority, number, labels[item[1]])
                     to_bins(edges, keys, kinds, bins, sample, slot, stride)
-                    floor = int(reservoir.floor)
+                    if int(reservoir.floor) > floor:
+                        floor = int(reservoir.floor)
             number = number + 1 & _DRAW_MASK
         reservoir.offered = offered
+        size = int(reservoir.size)
+        if size == int(reservoir.capacity):
+            self._guess = int(reservoir.floor) - _OCTAVE // 8 - 32 * _OCTAVE // size
+        elif guess > 0:
+            self._guess = 0
+            self.resume()
+            self._feed(rows)
 
     def _refuse(self, label: object) -> None:
         raise ValueError(f"a label must be from 0 to {self.job.classes - 1}, not {label}")
