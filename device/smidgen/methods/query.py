@@ -22,6 +22,7 @@ _SAMPLING = const(1)
 _EXPONENT_MASK = const(0xFF)
 _MANTISSA_MASK = const(0x7FFFFF)
 _UNKNOWN = float("nan")
+_COST_LISTS = (list, tuple)
 
 
 class Query(Trainer):
@@ -93,20 +94,23 @@ class Query(Trainer):
     def _note_action(self, action: int, cost: "Any") -> None:
         self._note(action, cost, _UNKNOWN)
 
-    def _note(self, chosen: int, its_cost: "Any", other_cost: "Any") -> None:
+    @micropython.viper
+    def _note(self, chosen: int, its_cost, other_cost):
+        costs = self._cost
         try:
-            for action in range(self.job.classes):
-                self._cost[action] = its_cost if action == chosen else other_cost
+            for action in range(int(self.job.classes)):
+                costs[action] = its_cost if action == chosen else other_cost
         except TypeError:
             raise ValueError("a cost must be a finite number")
-        self._note_all(self._cost)
+        self._note_all(costs)
 
-    def _note_all(self, costs: "Any") -> None:
+    @micropython.viper
+    def _note_all(self, costs):
         try:
-            if isinstance(costs, list) or isinstance(costs, tuple):  # noqa: SIM101 (no allocation)
+            if costs is not self._cost and isinstance(costs, _COST_LISTS):
                 costs = array("f", costs)
             self._cost_bits[EVERYTHING] = costs  # refuses another length or item size
-        except (TypeError, ValueError, NotImplementedError):
+        except Exception:
             raise ValueError(f"give a label, or an array('f') of {self.job.classes} costs")
         if not _are_usable(self.costs, self.job.classes):
             raise ValueError("costs must be finite numbers, or NaN where unknown, but not all NaN")

@@ -52,20 +52,25 @@ class Window:
                 return False
         return True
 
+    @micropython.viper
     def push(self) -> bool:
         """Take in the reader's sample. Return whether it ends a window, now described by `row`."""
-        self.newest = (self.newest + 1) % self.size
-        copy_words(self.ring, self.newest * self.channels, self.reader.keys, 0, self.channels)
-        self._wanted -= 1
-        if self._wanted:
-            return False
-        self._wanted = self.step
+        channels = int(self.channels)
+        newest = (int(self.newest) + 1) % int(self.size)
+        copy_words(self.ring, newest * channels, self.reader.keys, 0, channels)
+        self.newest = newest
+        wanted = int(self._wanted) - 1
+        self._wanted = wanted if wanted else int(self.step)
+        if wanted == 0:
+            self._describe_all()
+        return wanted == 0
+
+    def _describe_all(self) -> None:
         levels, found, size = self._levels, self._found, self.size
         for channel in range(self.channels):
             _unroll(levels, self.ring, size, self.newest, channel, self.channels)
             _describe(found, levels, size)
             copy_words(self.row, channel * _PER_CHANNEL, found, 0, _PER_CHANNEL)
-        return True
 
 
 @micropython.viper
