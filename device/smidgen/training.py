@@ -119,22 +119,26 @@ class Trainer(Model):
         """Learn from one row of a stream. Each call does a bounded share of the work."""
         self.advance(self.take(row, label, cost))
 
-    def advance(self, label: int) -> None:
+    @micropython.viper
+    def advance(self, label):
         """Move the stream on by the current row."""
-        if self.phase == _DONE:
+        phase = int(self.phase)
+        if phase == _DONE:
             return
-        self._rows_left -= 1
-        if self._rows_left >= self._pause:
-            self.present(self._number, label)
-        elif self.phase == _SURVEY or self._can_fit():
-            self._spend(self._call_work if self._rows_left else _DRAW_MASK)
-            if not self._rows_left:
+        number = int(self._number)
+        left = int(self._rows_left) - 1
+        self._rows_left = left
+        if left >= int(self._pause):
+            self.present(number, label)
+        elif phase == _SURVEY or self._can_fit():
+            self._spend(int(self._call_work) if left else _DRAW_MASK)
+            if left == 0:
                 self._commit()
                 return
         else:  # nothing to tell apart yet, so this round goes on
-            self._rows_left += self.job.rows_per_round
-            self.present(self._number, label)
-        self._number = self._number + 1 & _DRAW_MASK
+            self._rows_left = left + int(self.job.rows_per_round)
+            self.present(number, label)
+        self._number = number + 1 & _DRAW_MASK
 
     def take(self, row: object, label: "Any", cost: "Any") -> int:
         """Check one of the caller's rows and make it the current one. Return its label."""

@@ -6,6 +6,7 @@ from smidgen_shared.plan import learners
 from smidgen_shared.spec import choices
 
 FEATURES = 10
+CHIPS = ("xtensawin", "rv32imc", "armv6m")
 
 _LIVE = """\
 import smidgen

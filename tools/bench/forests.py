@@ -13,6 +13,7 @@ from smidgen_host import from_sklearn
 from smidgen_host.export import FORMS, Module, export
 from smidgen_host.model_file import SavedModel
 
+from .data import CHIPS
 from .m3 import CountingBoard, counting_board
 from .results import Table, against, by_column, rounded
 from .workbench import READ_ROWS, Workbench
@@ -170,7 +171,7 @@ def _heaps(
 def _sizes(forms: dict[str, Module]) -> dict[str, str]:
     sizes = {}
     for form, module in forms.items():
-        for arch in ("xtensawin", "rv32imc", "armv6m"):
+        for arch in CHIPS:
             sizes[f"{form} form, machine code, {arch}"] = f"{module.machine_code(arch):,}"
         sizes[f"{form} form, whole .mpy, xtensawin"] = f"{len(module.compiled('xtensawin')):,}"
     return sizes

@@ -4,15 +4,20 @@ from collections.abc import Iterator
 
 from sklearn.ensemble import RandomForestClassifier
 
-from .data import FEATURES, noisy_classes
+from smidgen_host.board.compiler import library_sources
+from smidgen_host.board.linker import link
+from smidgen_host.board.renaming import rename_hidden
+from smidgen_host.export import Module
+
+from .data import CHIPS, FEATURES, noisy_classes
 from .results import Table, against
 from .workbench import READ_ROWS, Workbench, seconds
 
 _ROWS = 1000
 _MANY_ROWS = 10_000
 _REPEATS = 12
-_SETTINGS = ("leaves=64", "leaves=64, ram=17000", "ram=12000")
-_FOREST = f"smidgen.Costing({FEATURES}, rounds=10, depth=6, tries={FEATURES}, {{}})"
+_SETTINGS = ("ram=32768", "tries=10, leaves=64", "ram=20000", "ram=12000")
+_FOREST = f"smidgen.Costing({FEATURES}, rounds=10, depth=6, {{}})"
 
 _WRITE_LOG = """\
 import smidgen
@@ -42,6 +47,22 @@ def measure(bench: Workbench) -> Iterator[Table]:
         table.append(row)
     head = ["", "ms", "rows / leaves a tree", "heap", f"heap, {_MANY_ROWS:,} rows", "on 32 bits"]
     yield Table(f"Training 10 trees of depth 6 on {_ROWS:,} x {FEATURES}", head, table)
+    yield _machine_code(bench)
+
+
+def _machine_code(bench: Workbench) -> Table:
+    """Of the viper functions in the modules that each program leaves loaded."""
+    linked = rename_hidden(link(library_sources()))
+    programs = {"training": _FOREST.format(""), "`smidgen.load`": "smidgen.load('model.smg')"}
+    programs["`anomaly` on windows"] = "smidgen.Anomaly(3, window=64)"
+    trainer = _FOREST.format("")
+    bench.run(f"import smidgen\n{trainer}.fit(smidgen.Log('{_ROWS}.log')).save('model.smg')")
+    table = []
+    for name, program in programs.items():
+        loaded = bench.run(f"import smidgen, sys\n{program}\nprint(*sys.modules)").split()
+        source = "\n".join(linked.get(f"{module.replace('.', '/')}.py", "") for module in loaded)
+        table.append([name, *(f"{Module('', source).machine_code(arch):,}" for arch in CHIPS)])
+    return Table("Bytes of machine code", ["", *CHIPS], table)
 
 
 def _millis(bench: Workbench) -> tuple[float, dict[str, float]]:

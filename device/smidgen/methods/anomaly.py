@@ -15,12 +15,16 @@ _MIDDLE = const(128)
 
 
 class Anomaly(Detector):
-    def store(self, slot: int) -> None:
-        keys, features, nearest = self.reader.keys, self.job.features, self.ensemble
-        if self.phase == _SURVEY:  # the survey borrows the members' memory
-            store_keys(keys, features, nearest.rows, slot, self._survey_rows)
+    @micropython.viper
+    def store(self, slot: int):
+        nearest = self.ensemble
+        features = int(self.job.features)
+        if int(self.phase) == _SURVEY:  # the survey borrows the members' memory
+            store_keys(nearest.keys, features, nearest.rows, slot, self._survey_rows)
         else:
-            standardise(nearest.scales, keys, self.kinds, self.learner.sample, slot * features)
+            standardise(
+                nearest.scales, nearest.keys, self.kinds, self.learner.sample, slot * features
+            )
 
     def _cut(self, feature: int) -> None:
         count = self.sorted_feature(feature, self.ensemble.rows)

@@ -76,24 +76,29 @@ class Detector(Trainer):
         ):
             _note(self.memory["CALI"], self.alarm.score())
 
-    def advance(self, label: int) -> None:
+    @micropython.viper
+    def advance(self, label):
         alarm, job = self.alarm, self.job
+        phase = int(self.phase)
         self.cutoff, self.block = -1, 0  # live rows are all new, so none is held out
         if not self.ready:
-            if self.phase != _SURVEY:  # a short warm-up alone would set the fences too close
-                _stretch(alarm.fences, self.reader.keys, job.features)
-        elif self.phase == _SAMPLING:
-            score = alarm.score()
-            self._alarms += score > alarm.threshold
-            self._gross = score > min(2 * alarm.threshold, MOST_SCORE)
-            if not self._gross and self.memory["scores"][0] < job.calibration:
-                _note(self.memory["scores"], score)
-        if self.phase != _CALIBRATING:
-            super().advance(label)
+            if phase != _SURVEY:  # a short warm-up alone would set the fences too close
+                _stretch(alarm.fences, alarm.keys, job.features)
+        elif phase == _SAMPLING:
+            self._watch(alarm.score(), alarm.threshold)
+        if phase != _CALIBRATING:
+            Trainer.advance(self, label)
             return
         _note(alarm.calibration, alarm.score())
         if alarm.calibration[0] == job.calibration:
             self._become_ready()
+
+    def _watch(self, score: int, threshold: int) -> None:
+        """Under drift: count alarms, and gather scores for the next threshold."""
+        self._alarms += score > threshold
+        self._gross = score > 2 * threshold or score > MOST_SCORE
+        if not self._gross and self.memory["scores"][0] < self.job.calibration:
+            _note(self.memory["scores"], score)
 
     def resume(self) -> None:
         if self.job.trained >= self.job.rounds and not self.ready:

@@ -5,6 +5,7 @@ import copy
 from dataclasses import dataclass
 
 from smidgen_host.board.compiler import CompileError, compile_source, without_viper
+from smidgen_host.board.linker import Unbracket
 from smidgen_host.errors import UserError
 from smidgen_host.export import code_form, library_form, table_form
 from smidgen_host.export.raw_trees import is_plain_forest, raw_trees
@@ -36,7 +37,7 @@ class Module:
     def machine_code(self, arch: str) -> int:
         """Bytes of executable RAM, a little overstated: a .mpy of the viper functions alone."""
         kernels = [
-            node
+            Unbracket().visit(node)
             for node in ast.walk(ast.parse(self.source))
             if isinstance(node, ast.FunctionDef)
             and "micropython.viper" in map(ast.unparse, node.decorator_list)
