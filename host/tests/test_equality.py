@@ -1,8 +1,10 @@
 """The device and the reference make the same bytes and the same answers from awkward tables."""
 
+import subprocess
+
 import numpy as np
 import pytest
-from problems import AWKWARD, awkward_rows
+from problems import AWKWARD, awkward_rows, easy_rows
 
 from smidgen_host import Board
 from smidgen_host.model_file import decode, encode
@@ -112,3 +114,23 @@ def test_int16_rows_give_the_model_of_the_same_floats(board):
     model = board.fit(make_job("costing", 3, 2, 16_000, input="int16", rounds=3), rows)
     assert board.model_bytes() == encode(model)
     np.testing.assert_array_equal(board.answers(values), model.answers(values))
+
+
+FROM_A_LIST = """
+import smidgen
+from array import array
+items, row = [], array("f", range(6))
+with open("rows", "rb") as file:
+    while file.readinto(row):
+        items.append((row[:4], int(row[4]), row[5]))
+smidgen.Costing(4, ram=16_000, rounds=30).fit(items).save("model.smg")
+"""
+
+
+def test_the_board_api_makes_the_same_model_from_a_list(interpreter, tmp_path):
+    rows = easy_rows(1500)
+    np.column_stack([rows.features, rows.labels, rows.costs]).astype("f").tofile(tmp_path / "rows")
+    command = interpreter.command("-c", FROM_A_LIST)
+    subprocess.run(command, cwd=tmp_path, env=interpreter.environment(), check=True)
+    model = training.fit(make_job("costing", 4, 2, 16_000, rounds=30), rows)
+    assert (tmp_path / "model.smg").read_bytes() == encode(model)
