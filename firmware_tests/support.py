@@ -1,11 +1,13 @@
 """Helpers for the firmware tests."""
 
 import gc
+import sys
 from array import array
 
 import micropython
 import target
 
+import smidgen
 from smidgen.fixed import draw
 
 
@@ -55,6 +57,16 @@ def without_allocating(function, model, items):
         return function(model, items)
     finally:
         micropython.heap_unlock()
+
+
+def unload_library(kept):
+    """A board's heap cannot hold the code of every method at once."""
+    for name in list(sys.modules):
+        if name.startswith("smidgen.") and name not in kept:
+            del sys.modules[name]
+            if hasattr(smidgen, name[8:]):
+                delattr(smidgen, name[8:])
+    gc.collect()
 
 
 def heap_taken(make):

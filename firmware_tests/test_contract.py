@@ -1,10 +1,9 @@
 """What every method and learner promises. host/tests/test_equality.py adds the reference."""
 
-import gc
 import sys
 from binascii import crc32
 
-from support import accuracy, file_bytes, heap_taken, labelled, without_allocating
+from support import accuracy, file_bytes, heap_taken, labelled, unload_library, without_allocating
 
 import smidgen
 from smidgen_shared.plan import learners, ram_used
@@ -30,16 +29,9 @@ def make(case, features=3, classes=2, ram=10_000, **options):
 
 
 def for_every_case(check):
-    """A board's heap cannot hold the code of every case at once, so each starts with none."""
-
     def test():
         for case in CASES:
-            for name in list(sys.modules):
-                if name.startswith("smidgen.") and name not in KEPT:
-                    del sys.modules[name]
-                    if hasattr(smidgen, name[8:]):
-                        delattr(smidgen, name[8:])
-            gc.collect()
+            unload_library(KEPT)
             try:
                 check(case)
             except Exception:
@@ -49,7 +41,7 @@ def for_every_case(check):
     return test
 
 
-def lessons(case, count=120, **options):
+def lessons(case, count=80, **options):
     """What a case learns from: for a detector, class 0 alone."""
     return [item for item in labelled(count, **options) if case[0] not in DETECTORS or not item[1]]
 
@@ -87,12 +79,16 @@ def test_fitting_again_starts_afresh(case):
 
 
 def test_a_list_gives_the_model_that_any_other_source_does():
+    unload_library(KEPT)
     model = smidgen.Costing(3, ram=10_000, rounds=4, sample=40)
-    # Between the fits, the guess at the floor goes far too high.
-    for count, scale in ((150, 1000), (30, 1), (150, 1)):
+
+    def check(count, scale):
         items = [(row, label, scale * cost) for row, label, cost in labelled(count)]
-        from_list = saved(model.fit(items))
-        assert from_list == saved(model.fit(lambda: iter(items)))  # noqa: B023
+        assert saved(model.fit(items)) == saved(model.fit(lambda: iter(items)))
+
+    check(80, 1000)
+    check(30, 1)  # the guess at the floor is now far too high
+    check(80, 1)
 
 
 def answers(model):

@@ -1,13 +1,15 @@
 """What both detectors promise."""
 
+import sys
 from array import array
 
-from support import file_bytes, heap_taken, raises, uniform, without_allocating
+from support import file_bytes, heap_taken, raises, uniform, unload_library, without_allocating
 
 import smidgen
 from smidgen_shared.plan import ram_used
 
 MAKERS = (smidgen.Anomaly, smidgen.QBad)
+KEPT = list(sys.modules)
 
 
 def normal(count, key=1):
@@ -19,12 +21,13 @@ def normal(count, key=1):
     return rows
 
 
-ROWS = normal(150)
+ROWS = normal(120)
 
 
 def detectors(**options):
     for make in MAKERS:
-        yield make(3, ram=14_000, rounds=5, **options)
+        unload_library(KEPT)
+        yield make(3, ram=12_000, rounds=5, **options)
 
 
 def test_wild_and_missing_readings_are_flagged_and_blamed():
@@ -39,19 +42,24 @@ def test_wild_and_missing_readings_are_flagged_and_blamed():
 
 
 def test_the_threshold_moves_without_retraining_and_is_saved():
-    unseen = normal(100, key=5)
     for model in detectors(false_alarms=0.02):
         model.fit(ROWS).save("model.smg")
-        loaded = smidgen.load("model.smg")
-        few = sum(loaded.predict(row) for row in unseen)
-        loaded.set_false_alarms(0.25)
-        loaded.save("model.smg")
-        loaded = smidgen.load("model.smg")
-        assert few < 10 < sum(loaded.predict(row) for row in unseen) < 45
-        assert [loaded.score(row) for row in unseen] == [model.score(row) for row in unseen]
+        few, scores = alarms_and_scores(model)
         for rate in (0, 0.5, -0.01, "1%"):
             with raises(ValueError, "false_alarms"):
                 model.set_false_alarms(rate)
+        model = None  # to leave a board the room
+        model = smidgen.load("model.smg")
+        model.set_false_alarms(0.25)
+        model.save("model.smg")
+        many, same_scores = alarms_and_scores(smidgen.load("model.smg"))
+        assert few < 10 < many < 45
+        assert same_scores == scores
+
+
+def alarms_and_scores(model):
+    unseen = normal(100, key=5)
+    return sum(map(model.predict, unseen)), list(map(model.score, unseen))
 
 
 def test_fitting_again_starts_afresh():
@@ -59,13 +67,15 @@ def test_fitting_again_starts_afresh():
         model.fit(ROWS).save("once.smg")
         model.fit(normal(40, key=9)).fit(ROWS).save("again.smg")
         assert file_bytes("once.smg") == file_bytes("again.smg")
+        model = None  # to leave a board the room for the next
 
 
 def test_measured_heap_is_within_the_plan():
     for make in MAKERS:
+        unload_library(KEPT)
         for features in (3, 20):
-            taken, model = heap_taken(lambda: make(features, 20_000, drift=True))  # noqa: B023
-            assert 8000 < taken <= ram_used(model.job) <= 20_000, (features, taken)
+            taken, model = heap_taken(lambda: make(features, 17_000, drift=True))  # noqa: B023
+            assert 8000 < taken <= ram_used(model.job) <= 17_000, (features, taken)
             model = None
 
 
