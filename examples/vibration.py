@@ -6,7 +6,7 @@ from sensor import alert, read  # yours: `read(sample)` waits for a sample and f
 
 import smidgen
 
-monitor = smidgen.Monitor("pump.smg", features=3, window=64, input="int16", ram=24_000)
+monitor = smidgen.Monitor("normal.smg", features=3, window=64, input="int16", ram=24_000)
 sample = array("h", (0, 0, 0))
 while read(sample):
     alert(monitor.update(sample))

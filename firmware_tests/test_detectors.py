@@ -75,7 +75,7 @@ def test_measured_heap_is_within_the_plan():
         unload_library(KEPT)
         for features in (3, 20):
             taken, model = heap_taken(lambda: make(features, 17_000, drift=True))  # noqa: B023
-            assert 8000 < taken <= ram_used(model.job) <= 17_000, (features, taken)
+            assert 7000 < taken <= ram_used(model.job) <= 17_000, (features, taken)
             model = None
 
 

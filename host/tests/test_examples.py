@@ -16,12 +16,12 @@ def run(i386, tmp_path):
 
 def test_the_monitor_alerts_on_the_fault_alone_and_keeps_its_model(run, tmp_path):
     first = run("vibration")
-    model = (tmp_path / "pump.smg").read_bytes()
+    model = (tmp_path / "normal.smg").read_bytes()
     for lines in (first, run("vibration")):
         _, sample, word = lines[-1].split()
         assert word == "ALERT" and 120_000 < int(sample) < 120_300
         assert len(lines) <= 3, "at most one false alert"
-    assert (tmp_path / "pump.smg").read_bytes() == model
+    assert (tmp_path / "normal.smg").read_bytes() == model
 
 
 def test_activities_are_recognised_and_the_host_reads_the_log(run, smidgen):

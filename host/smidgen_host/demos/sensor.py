@@ -23,7 +23,7 @@ def run(args: Namespace) -> int:
         for start in ("First start: it learns, saves, then watches.", "After a restart: it loads."):
             print(f"\n{start}")
             print(run_example("vibration", Interpreter(heap=args.heap), Path(folder)), end="")
-        print(f"\nThe model in flash takes {Path(folder, 'pump.smg').stat().st_size:,} bytes.")
+        print(f"\nThe model in flash takes {Path(folder, 'normal.smg').stat().st_size:,} bytes.")
     return 0
 
 
