@@ -66,7 +66,7 @@ def unload_library(kept):
             del sys.modules[name]
             if hasattr(smidgen, name[8:]):
                 delattr(smidgen, name[8:])
-    gc.collect()
+    _live_bytes()
 
 
 def heap_taken(make):

@@ -88,3 +88,44 @@ def test_a_source_may_be_a_function_and_may_omit_costs():
 def test_an_untrained_model_is_not_saved():
     with raises(ValueError, "warming up"):
         small().save("model.smg")
+
+
+def test_a_frozen_copy_outlives_more_training():
+    model = small().fit(ITEMS)
+    frozen = model.frozen()
+    model.fit([(row, 1 - label) for row, label, _ in ITEMS[:20]])
+    frozen.save("model.smg")
+    assert accuracy(model, ITEMS) < 0.5 < 0.9 < accuracy(smidgen.load("model.smg"), ITEMS)
+    assert not frozen.learning
+
+
+def test_a_function_that_returns_one_generator_costs_no_model():
+    model, once = small().fit(ITEMS), (item for item in ITEMS)
+    with raises(ValueError, "read again"):
+        model.fit(lambda: once)
+    assert accuracy(model, ITEMS) > 0.9
+
+
+def test_a_log_refuses_a_bad_cost_and_its_rows_can_be_kept():
+    with smidgen.Log("rows.log", 3, costs=True) as log:
+        for cost in (-1, float("nan"), float("inf")):
+            with raises(ValueError, "a cost must"):
+                log.append(ROW, 1, cost)
+        for row, label, cost in ITEMS[:5]:
+            log.append(row, float(label), cost)
+        assert list(log) == ITEMS[:5]
+
+
+def test_a_monitor_needs_its_folder():
+    with raises(ValueError, "no folder absent"):
+        smidgen.Monitor("absent/model.smg", 3)
+
+
+def test_a_window_names_what_it_cannot_learn_from():
+    model = smidgen.Costing(3, ram=12_000, rounds=2, window=8)
+    with raises(ValueError, "labels alone"):
+        model.learn(ROW, None, print)
+    with raises(ValueError, "a label must"):
+        model.learn(ROW, ROW)
+    with raises(ValueError, "no whole"):
+        model.fit(ITEMS[:7])

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _FLUSH_BYTES = const(4096)  # a power cut loses no more than this
 _ENOENT = const(2)
+_MOST_COST = 3.4e38
 
 
 class Log:
@@ -53,6 +54,8 @@ class Log:
             raise ValueError(f"a label must be None or from 0 to 63, not {label}")
         if not self._has_costs and cost != 1:
             raise ValueError("this log keeps no costs: make it with costs=True")
+        if not 0 <= cost <= _MOST_COST:
+            raise ValueError("a cost must be a finite number, zero or more")
         try:
             self._view[EVERYTHING] = row
         except Exception:
@@ -60,7 +63,7 @@ class Log:
         if not self._file:
             self._open()
         self._cost[0] = cost
-        self._write(UNLABELLED if label is None else label)
+        self._write(UNLABELLED if label is None else int(label))
 
     def gap(self) -> None:
         """End a recording, so that no window spans it and the next. Reopening does this too."""
@@ -79,7 +82,7 @@ class Log:
         self.close()
 
     def __iter__(self) -> "Any":
-        """(row, label, cost), with one array used for every row, and None for each gap."""
+        """(row, label, cost), and None for each gap. Each row is a new array, to keep if need be."""
         if self._file:
             self._file.flush()
         label, cost, row = self._label, self._cost, self._row
@@ -91,7 +94,7 @@ class Log:
                 if file.readinto(row) != self._row_bytes:
                     return  # a record that a power cut tore
                 kind = None if label[0] == UNLABELLED else label[0]
-                yield None if kind == GAP else (row, kind, cost[0] if self._has_costs else 1)
+                yield None if kind == GAP else (row[:], kind, cost[0] if self._has_costs else 1)
 
     def _open(self) -> None:
         self._file = open(self.path, "r+b")  # noqa: SIM115

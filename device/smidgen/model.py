@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class Model:
+    learning = False
+
     def __init__(self, job: Job, memory: "dict[str, Any]") -> None:
         self.job, self.memory = job, memory
         self.ready = False
@@ -74,7 +76,7 @@ class Model:
         return self.alarm
 
     def learn(self, row: object, label: "Any" = 0, cost: "Any" = 1) -> None:
-        raise ValueError("this model only predicts: load it with learn=True")
+        raise ValueError("this model only predicts: load it with learn=True or drift=True")
 
     def save(self, path: str) -> None:
         staged(_store, self, path)

@@ -58,14 +58,20 @@ class Trainer(Model):
         self._restart()
 
     def frozen(self) -> Model:
-        """This model as one that only predicts. Drop the trainer, and its buffers are freed."""
-        model = Model(self.job, {tag: data for tag, data in self.memory.items() if tag.isupper()})
+        """A copy that only predicts. Drop the trainer, and its buffers are freed."""
+        job, memory = Job(), {}
+        for name, value in self.job.__dict__.items():
+            setattr(job, name, value)
+        for tag, data in self.memory.items():
+            if tag.isupper():
+                memory[tag] = data[: self.ensemble.used if tag == "TREE" else len(data)]
+        model = Model(job, memory)
         model.ensemble.restore(self.ensemble.used)
         model.ready, model.origin = self.ready, self.origin
         return model
 
     @property
-    def learning(self) -> bool:
+    def learning(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
         """Whether `learn` can still change the model."""
         return self.phase != _DONE
 
@@ -77,8 +83,8 @@ class Trainer(Model):
         """
         if hasattr(source, "__next__"):
             raise ValueError("this source cannot be read again: pass a function that makes it")
-        if self.ready:
-            self._open(_CHECKING)  # a bad source must not cost the model that is here
+        for _ in range(2 * self.ready):  # a bad source must not cost the model that is here
+            self._open(_CHECKING)
             self._read(source)
         self._restart()
         while self.phase == _SURVEY or self.job.trained < self.job.rounds:

@@ -65,7 +65,8 @@ def random_outcomes(random, rows, actions):
     """Gains and losses of any size, perhaps known for only some of the actions."""
     shape = len(rows), actions
     costs = random.normal(size=shape) - 2 * (rows.labels[:, None] == np.arange(actions))
-    costs *= 10 ** (random.choice([-40, -3, 0, 30]) + random.choice([0, 6]) * random.random(shape))
+    costs *= 10 ** (random.choice([-40, -3, 0, 27]) + random.choice([0, 6]) * random.random(shape))
+    costs[:, -1] *= random.choice([1, 1000])  # a penalty
     costs[random.random(shape) < random.choice([0, 0.6])] = np.nan
     return costs.astype(np.float32)
 

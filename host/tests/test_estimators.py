@@ -220,3 +220,24 @@ def test_arrays_need_no_pandas():
         "CostingClassifier(rounds=1).fit([['a', 1], ['b', 2]] * 9, [0, 1] * 9).predict([['a', 1]])"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+@pytest.mark.parametrize("learner", ["tree", "linear-tree"])
+def test_a_large_penalty_does_not_hide_the_choice_between_other_actions(learner):
+    X = np.random.default_rng(0).random((1000, 3))
+    best = X[:, 0] > 0.5
+    costs = np.column_stack([best, ~best, np.where(X[:, 1] > 0.5, 10_000, 2)])
+    assert np.mean(QueryClassifier(learner=learner).fit_costs(X, costs).predict(X) == best) > 0.9
+
+
+def test_a_cost_matrix_is_read_by_its_labels():
+    X = np.random.default_rng(0).normal(size=(500, 2))
+    y = np.where(X[:, 0] + np.random.default_rng(1).normal(size=500) > 2, "fault", "ok")
+    named = pd.DataFrame([[0, 1], [20, 0]], index=["ok", "fault"], columns=["ok", "fault"])
+    first, second = (
+        CostingClassifier(cost_matrix=matrix, rounds=3, random_state=0).fit(X, y).model_.to_bytes()
+        for matrix in (named, [[0, 20], [1, 0]])
+    )
+    assert first == second
+    with pytest.raises(ValueError, match="names"):
+        CostingClassifier(cost_matrix=named.rename(index=str.upper)).fit(X, y)

@@ -95,6 +95,8 @@ def _set(job: Job, name: str, value: "Any") -> None:
     elif choices(name):
         choose(job, name, value)
     elif name == "z":
+        if not 0 <= value < 3.4e38:
+            raise ValueError(f"z must be a finite number, zero or more, not {value}")
         job.z = float_bits(value)
     elif name == "false_alarms":
         from smidgen_shared.rates import stored_rate

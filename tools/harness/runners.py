@@ -101,13 +101,15 @@ class BoardRunner:
         self._module = file.stem
         self._transport.enter_raw_repl(soft_reset=True)
         self._transport.fs_writefile(f"/lib/{file.stem}.mpy", compile_file(file, self._arch))
-        self._transport.exec("import on_target")
 
     def run(self, function: str) -> str:
         """The test's output, which has no VERDICT if the board crashed or hung."""
         output = bytearray()
         try:
-            self._transport.exec_raw_no_follow(f"on_target.run({self._module!r}, {function!r})")
+            # A small heap must not depend on which tests came before.
+            self._transport.enter_raw_repl(soft_reset=True)
+            program = f"import on_target\non_target.run({self._module!r}, {function!r})"
+            self._transport.exec_raw_no_follow(program)
             output += self._transport.follow(TEST_SECONDS, output.extend)[1]
         except (TransportError, OSError) as error:
             output += f"\nThe board stopped answering: {error}".encode()

@@ -25,18 +25,22 @@ _START = const(0)
 _STOP = const(1)
 _COST_WORK = const(12)  # of converting one cost
 _SWEEP_WORK = const(4000)
+_PENALTY_BITS = const(4)
 
 
 class RegressionTree(Tree):
     """Its cells hold two columns for each action: how many costs are known, and their total.
 
     `estimates` starts with each action's mean over the whole sample, which leaves start from.
+    An action whose mean is far above the second least would drown the choice between the others,
+    so in gains and in the vote's unit its costs lose the bits in `dampings`.
     """
 
     def __init__(self, *given: "Any") -> None:
         super().__init__(*given)
         job, memory = self.job, self.memory
         self.outcomes, self.estimates = memory["outcomes"], memory["estimates"]
+        self.dampings = memory["counts"]  # which the sampler has no use for while fitting
         self.regrets = Regrets(self.outcomes, self.reservoir.entries, job.classes)
         self.sums_at = 2 * self.totals_at  # a node's own sums, and after them its left side's
         self.most_vote = min(_MOST_VOTE, (_MOST_REACH - 1) // job.rounds)
@@ -83,6 +87,7 @@ class RegressionTree(Tree):
         for action in range(actions):
             at = self.sums_at + 2 * action
             priors[action] = cells[at + 1] // cells[at] if cells[at] else total // max(known, 1)
+        self._damp(priors, actions)
         spread = self._spread()
         self.gain_shift = bits_over(spread + known, 1 << 15)
         self.vote_unit = self.memory["UNIT"][0]
@@ -91,12 +96,21 @@ class RegressionTree(Tree):
             self.vote_unit = scale + octaves - _TYPICAL_VOTE_BITS + _UNIT_BIAS
         self.vote_shift = scale + _UNIT_BIAS - self.vote_unit
 
+    def _damp(self, priors: "array[int]", actions: int) -> None:
+        least = second = 1 << 29
+        for action in range(actions):
+            second = min(second, max(least, priors[action]))
+            least = min(least, priors[action])
+        for action in range(actions):
+            self.dampings[action] = bits_over(priors[action] >> _PENALTY_BITS, second + 1)
+
     @micropython.viper
     def _spread(self) -> int:
         """The sum of the distances from the priors, which bounds any side's centred sums."""
         entries = ptr32(self.reservoir.entries)
         outcomes = ptr32(self.outcomes)
         priors = ptr32(self.estimates)
+        dampings = ptr32(self.dampings)
         actions = int(self.job.classes)
         spread = 0
         for row in range(int(self.reservoir.size)):
@@ -104,7 +118,7 @@ class RegressionTree(Tree):
             for action in range(actions):
                 if outcomes[first + action]:
                     distance = outcomes[first + action] - 1 - priors[action]
-                    spread += distance if distance > 0 else 0 - distance
+                    spread += (distance if distance > 0 else 0 - distance) >> dampings[action]
         return spread
 
     @micropython.viper
@@ -151,6 +165,7 @@ class RegressionTree(Tree):
         width = 2 * int(self.job.classes)
         first = int(self.sums_at)
         shift = int(self.gain_shift)
+        dampings = ptr32(self.dampings)
         fall = 0
         for right in range(2):
             most = 0
@@ -164,6 +179,7 @@ class RegressionTree(Tree):
                 if count:
                     centred -= count * (cells[at + 1] // cells[at])
                     centred = (centred if centred > 0 else 0 - centred) >> shift
+                    centred >>= dampings[at - first >> 1]
                     fall += centred * centred // (count + _PRIOR_ROWS)
                     if count > most:
                         most = count

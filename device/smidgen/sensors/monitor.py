@@ -21,6 +21,8 @@ class Monitor:
         self.path, self._smoother = path, Smoother(k, n)
         if _exists(path):
             self.model = self._restore(features, options)
+        elif (folder := path.rpartition("/")[0]) and not _exists(folder):
+            raise ValueError(f"there is no folder {folder} to save the model in")
         else:
             self.model = smidgen.Anomaly(features, **options)
         self._job = job = self.model.job
@@ -32,6 +34,9 @@ class Monitor:
         drift = bool(options.get("drift"))
         model = smidgen.load(self.path, drift=drift, input=options.get("input"))
         job = model.job
+        for name in options:
+            if not hasattr(job, name):
+                raise TypeError(f"unknown option {name}")
         asked = features, options.get("window", job.window), options.get("step", job.step)
         if asked != (job.channels or job.features, job.window, job.step) or not model.alarm:
             raise ValueError(f"{self.path} was made with other settings: remove it to learn anew")
@@ -51,8 +56,8 @@ class Monitor:
             model.learn(sample)
             unsaved = abs(self._job.trained - self._saved_at)
             if model.ready and (self._saved_at < 0 or unsaved >= self._members_between_saves):
+                model.save(self.path)  # if this fails, the next call tries again
                 self._saved_at, self._learning = self._job.trained, bool(self._job.drift)
-                model.save(self.path)
         return self._smoother.update(model.predict(sample))
 
 

@@ -26,6 +26,7 @@ class Windowed:
         self.inner, self.window = inner, Window(job)
         self._labels = bytearray(job.window)  # beside the window's ring; `classes` for none
         self._counts, self._costs = [0] * (job.classes + 1), [1] * job.classes
+        self._classes = tuple(range(job.classes))
         self.gap()
 
     def __getattr__(self, name: str) -> "Any":
@@ -66,11 +67,13 @@ class Windowed:
         counts, classes = self._counts, len(self._costs)
         if self.inner.alarm:
             return 0 if self._take(sample, _LEARN) else -1
-        if label is not None and not 0 <= label < classes:
+        if callable(cost):
+            self.learn_action()
+        if label is not None and label not in self._classes:
             raise ValueError(f"a label must be None or from 0 to {classes - 1}, not {label}")
         complete = self._take(sample, _LEARN)
         if label is not None:
-            self._labels[self.window.newest] = label
+            label = self._labels[self.window.newest] = int(label)
             self._costs[label] = cost
         if not complete:
             return -1
@@ -92,6 +95,7 @@ class Windowed:
     def _windows(self, source: "Any") -> "Any":
         self.gap()
         items: Any = source() if callable(source) else source
+        found = False
         for item in items:
             if item is None:
                 self.gap()
@@ -99,8 +103,13 @@ class Windowed:
             item = item if isinstance(item, (tuple, list)) else (item, None)
             label = self._label_of_window(item[0], item[1], item[2] if len(item) > 2 else 1)
             if label >= 0:
+                found = True
                 yield self.window.row, label, self._costs[label]
+        if not found:
+            raise ValueError("no whole, labelled window, or a source that cannot be read again")
 
     def frozen(self) -> "Windowed":
-        self.inner = self.inner.frozen()
-        return self
+        return Windowed(self.inner.frozen())
+
+    def learn_action(self, *_: object) -> None:
+        raise ValueError("a window learns from labels alone, not from the costs of actions")

@@ -26,7 +26,7 @@ def settle_costs(
     if matrix is not None:
         if sample_weight is not None or class_weight is not None:
             raise UserError("Give cost_matrix or weights, not both.")
-        matrix = _checked(matrix, "cost_matrix", 2 * classes.shape)
+        matrix = _checked(_in_order(matrix, classes), "cost_matrix", 2 * classes.shape)
         if (matrix.min(axis=1) < matrix.diagonal()).any():
             raise UserError("In cost_matrix, a wrong answer costs less than the right one.")
         return matrix_prices(matrix)[labels, None], matrix
@@ -35,6 +35,19 @@ def settle_costs(
         weights = [sample_weight] * len(labels) if np.isscalar(sample_weight) else sample_weight
         costs *= _checked(weights, "sample_weight", labels.shape)
     return costs[:, None], None
+
+
+def _in_order(matrix: Any, classes: np.ndarray) -> Any:
+    """A pandas frame that names its rows or columns is read by those names."""
+    if not hasattr(matrix, "loc"):
+        return matrix
+    names, picks = classes.tolist(), []
+    for given in (list(matrix.index), list(matrix.columns)):
+        is_named = set(names) <= set(given)
+        if not is_named and given != list(range(len(given))):
+            raise UserError(f"cost_matrix names {given}, but the classes are {names}.")
+        picks.append(names if is_named else given)
+    return matrix.loc[picks[0], picks[1]]
 
 
 def _class_prices(labels: np.ndarray, classes: np.ndarray, class_weight: Any) -> np.ndarray:

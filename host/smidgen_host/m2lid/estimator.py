@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from smidgen_host.errors import UserError
 from smidgen_host.m2lid.graphs import Graphs
-from smidgen_host.m2lid.inputs import as_labels, as_tasks, as_views, kinds
+from smidgen_host.m2lid.inputs import as_labels, as_tasks, as_views, column_names, kinds
 from smidgen_host.m2lid.neighbours import nearest
 from smidgen_host.m2lid.solver import Solver
 from smidgen_host.m2lid.tasks import flag_top, rows_by_task
@@ -58,6 +58,7 @@ class M2LID(BaseEstimator):
         views, seed = as_views(X), self.random_state
         labels = as_labels(y, views[0].shape[0])
         self.tasks_, tasks = as_tasks(task, len(labels))
+        self._columns = column_names(X)
         self._kinds, self._members = kinds(views), rows_by_task(tasks)
         self._views = [make_view(values, tasks, seed) for values in views]
         self.points_, links = self._encode(views, tasks)
@@ -83,6 +84,9 @@ class M2LID(BaseEstimator):
         views = as_views(X)
         if kinds(views) != self._kinds:
             raise UserError(f"The views must be as in fit: {'; '.join(self._kinds)}.")
+        for given, known in zip(column_names(X), self._columns, strict=True):
+            if given and known and given != known:
+                raise UserError(f"A view has the columns {given}, but in fit it had {known}.")
         tasks = self._known_tasks(task, views[0].shape[0])
         points, links = self._encode(views, tasks)
         total = np.zeros(len(tasks))

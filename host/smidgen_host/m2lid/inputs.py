@@ -10,11 +10,20 @@ from smidgen_host.errors import UserError
 from smidgen_host.m2lid.tasks import COMMON, RARE, UNLABELLED
 
 
+def _each_view(X: Any) -> Any:
+    several = isinstance(X, list | tuple) and len(X) and np.ndim(X[0]) == 2
+    return X if several else [X]
+
+
+def column_names(X: Any) -> list[list[Any]]:
+    """Of each view; none unless it is a data frame."""
+    return [list(getattr(view, "columns", ())) for view in _each_view(X)]
+
+
 def as_views(X: Any) -> list[Any]:
     """One matrix for each view, from a list of matrices or from a single one."""
-    several = isinstance(X, list | tuple) and len(X) and np.ndim(X[0]) == 2
     options: dict[str, Any] = {"accept_sparse": "csr", "dtype": float, "ensure_all_finite": False}
-    views: list[Any] = [check_array(view, **options) for view in (X if several else [X])]
+    views: list[Any] = [check_array(view, **options) for view in _each_view(X)]
     if len({view.shape[0] for view in views}) > 1:
         sizes = ", ".join(str(view.shape[0]) for view in views)
         raise UserError(f"Every view must describe the same rows, but these have {sizes}.")

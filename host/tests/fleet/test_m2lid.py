@@ -1,6 +1,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.base import clone
@@ -20,6 +21,15 @@ def machines(seed=0, rows=600):
     values = (noise + 3 * truth[:, None] + 50 * tasks[:, None]) * (1 + tasks[:, None])
     labels = np.where((np.arange(rows) < 100) & (tasks < 2), truth, -1)
     return np.hsplit(values, 2), labels, tasks, truth
+
+
+def test_a_frame_with_its_columns_in_another_order_is_refused():
+    views, labels, tasks, _ = machines()
+    frame = pd.DataFrame(views[0], columns=list("abcd"))
+    model = M2LID().fit(frame, labels, tasks)
+    assert model.predict(frame, tasks).any()
+    with pytest.raises(UserError, match="in fit it had"):
+        model.predict(frame[list("bacd")], tasks)
 
 
 def test_a_task_without_labels_learns_from_the_others():

@@ -13,6 +13,7 @@ PRIOR_ROWS = 4  # of the whole sample's mean, which each leaf's mean starts from
 MOST_VOTE = 16383
 TYPICAL_VOTE_BITS = 7
 UNIT_BIAS = 64
+_PENALTY_BITS = 4
 
 
 class RegressionTree(Tree):
@@ -23,7 +24,7 @@ class RegressionTree(Tree):
         self.vote_unit = unit  # the UNIT section, which the first sample sets
         self.most_vote = min(MOST_VOTE, (MOST_REACH - 1) // job.rounds)
         self.width = 2 * job.classes
-        self.priors = np.zeros(job.classes, np.int64)
+        self.priors = self.dampings = np.zeros(job.classes, np.int64)
         self.gain_shift = self.vote_shift = 0
 
     def fit(self, sample: Sample, key: int) -> np.ndarray:
@@ -33,7 +34,10 @@ class RegressionTree(Tree):
         counts, sums = sample.totals(self.width).reshape(-1, 2).T
         known, total = int(counts.sum()), int(sums.sum())
         self.priors = np.where(counts, sums // np.maximum(counts, 1), total // max(known, 1))
-        spread = int((np.abs(targets - 1 - self.priors) * (targets > 0)).sum())
+        # An action far dearer than the second cheapest would drown the choice between the others.
+        excess = (self.priors >> _PENALTY_BITS) // (np.sort(self.priors)[1] + 1)
+        self.dampings = np.array([times.bit_length() for times in excess.tolist()])
+        spread = int(((np.abs(targets - 1 - self.priors) >> self.dampings) * (targets > 0)).sum())
         self.gain_shift = (spread + known >> 15).bit_length()
         if total and not self.vote_unit[0]:
             octaves = int(log2(spread or total) - log2(known)) // OCTAVE
@@ -50,7 +54,7 @@ class RegressionTree(Tree):
         fall, enough = 0, True
         for side in (left, totals - left):
             counts = side[..., ::2]
-            centred = np.abs(side[..., 1::2] - counts * means) >> self.gain_shift
+            centred = np.abs(side[..., 1::2] - counts * means) >> self.gain_shift + self.dampings
             fall = fall + (centred * centred // (counts + PRIOR_ROWS)).sum(axis=-1)
             enough = enough & (counts.max(axis=-1) >= self.job.leaf_rows)
         return (log2(fall + 1) >> 1) * enough
