@@ -82,7 +82,7 @@ class Log:
         self.close()
 
     def __iter__(self) -> "Any":
-        """(row, label, cost), and None for each gap. Each row is a new array, to keep if need be."""
+        """(row, label, cost), and None for each gap. Each row is a new array."""
         if self._file:
             self._file.flush()
         label, cost, row = self._label, self._cost, self._row
