@@ -90,13 +90,15 @@ def test_an_untrained_model_is_not_saved():
         small().save("model.smg")
 
 
-def test_a_frozen_copy_outlives_more_training():
-    model = small().fit(ITEMS)
-    frozen = model.frozen()
-    model.fit([(row, 1 - label) for row, label, _ in ITEMS[:20]])
-    frozen.save("model.smg")
-    assert accuracy(model, ITEMS) < 0.5 < 0.9 < accuracy(smidgen.load("model.smg"), ITEMS)
-    assert not frozen.learning
+def test_nothing_overwrites_a_frozen_model():
+    model = small(drift=True, rows_per_round=20).fit(ITEMS)
+    frozen, flipped = model.frozen(), [(row, 1 - label) for row, label, _ in ITEMS]
+    with raises(ValueError, "frozen"):
+        model.fit(flipped)
+    for row, label in flipped:
+        model.learn(row, label)
+    assert accuracy(frozen, ITEMS) > 0.9
+    assert not frozen.learning and not model.learning
 
 
 def test_a_function_that_returns_one_generator_costs_no_model():

@@ -54,18 +54,13 @@ class Trainer(Model):
         self._z = max(0, log_cost(self.costs))
         self._survey_schedule, self._round_schedule = pauses
         self._survey_rows = survey_rows
-        self._steps = self._work(self.learner.steps())
+        self._steps: Any = self._work(self.learner.steps())
         self._restart()
 
     def frozen(self) -> Model:
-        """A copy that only predicts. Drop the trainer, and its buffers are freed."""
-        job, memory = Job(), {}
-        for name, value in self.job.__dict__.items():
-            setattr(job, name, value)
-        for tag, data in self.memory.items():
-            if tag.isupper():
-                memory[tag] = data[: self.ensemble.used if tag == "TREE" else len(data)]
-        model = Model(job, memory)
+        """Hand the members to a model that only predicts. This one then trains no more."""
+        self.phase, self._steps = _DONE, None
+        model = Model(self.job, {tag: data for tag, data in self.memory.items() if tag.isupper()})
         model.ensemble.restore(self.ensemble.used)
         model.ready, model.origin = self.ready, self.origin
         return model
@@ -81,6 +76,8 @@ class Trainer(Model):
         That is a list or other iterable of what `learn` takes, a function that returns one, or
         an object whose `feed(trainer)` offers the rows itself.
         """
+        if not self._steps:
+            raise ValueError("a frozen model cannot train again")
         if hasattr(source, "__next__"):
             raise ValueError("this source cannot be read again: pass a function that makes it")
         for _ in range(2 * self.ready):  # a bad source must not cost the model that is here
