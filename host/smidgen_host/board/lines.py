@@ -3,8 +3,9 @@
 import os
 import select
 import subprocess
+import tempfile
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -44,12 +45,16 @@ class ProcessLine:
         self._command = interpreter.command("-c", f"import sys;sys.path.pop(0);{program}")
         self._environment, self._folder = interpreter.environment(), folder
         self._process: subprocess.Popen[bytes] | None = None
+        self._cleanup = ExitStack()
 
     def start(self) -> None:
         self.close()
+        # Each module's path stays on the heap, so the library gets a short one, as on a board.
+        library = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="")), "lib")
+        library.symlink_to(self._environment["MICROPYPATH"])
         self._process = subprocess.Popen(
             self._command,
-            env=self._environment,
+            env=self._environment | {"MICROPYPATH": str(library)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -76,6 +81,7 @@ class ProcessLine:
         return data
 
     def close(self) -> None:
+        self._cleanup.close()
         if self._process:
             with self._process:
                 self._process.kill()
