@@ -63,6 +63,8 @@ RECIPES = {
         additions=("aes", "board"),
         settings=(
             "BOARD=VIRT_RV32",
+            # Its machine code is the larger, and beside the tests' own rows fills the usual 140 KB.
+            f"MICROPY_HEAP_SIZE={200 * 1024}",
             # Debian's C library is built for this exact architecture string.
             "RV32_ARCH=rv32imac -misa-spec=2.2",
             # Keeps variables in plain .bss, the one section that the port clears after a reset.
